@@ -1,0 +1,2 @@
+softshade_folder(shader USES core
+  LINKS glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits)

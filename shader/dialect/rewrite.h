@@ -1,0 +1,22 @@
+// Rewrites that make any dialect's code mean in GLSL 4.00 what it means on its host.
+#pragma once
+
+#include "shader/dialect/tokens.h"
+
+namespace softshade::dialect {
+
+// Drops precision, gives texture functions their present names, and renames what the user has
+// declared under a name that later GLSL took.
+Tokens Modernise(TokenSpan tokens);
+
+// Makes each variable and `out` parameter start at zero, each time that its declaration runs.
+Tokens ZeroVariables(TokenSpan tokens);
+
+// glslang folds constants in double precision. This hides float literals from it, except where
+// the language needs a constant, so that they are folded by our rules instead.
+Tokens HideLiterals(TokenSpan tokens);
+
+// Refuses code so deeply nested that it could overflow glslang's stack.
+void CheckNesting(const Source& source);
+
+}  // namespace softshade::dialect
