@@ -1,0 +1,1 @@
+softshade_folder(ref USES core shader effects)
