@@ -1,0 +1,62 @@
+// The shape of a kernel's per-pixel function.
+//
+// A fetch works on a whole span, so fetches cut the function into stages, each a loop over the
+// span's blocks. Guards, and loops with no fetch in them, nest inside a stage and work on one
+// block. A loop with a fetch in it is a span loop, and has stages inside it.
+#pragma once
+
+#include "simd/emit/layout.h"
+
+namespace softshade::simd {
+
+struct Node {
+  enum class Kind : uint8_t {
+    kFunction,
+    kSpanLoop,
+    kFetch,
+    kStage,
+    // Inside a stage:
+    kGuard,
+    kBlockLoop,
+    kInstr,    // A scalar one may also stand outside.
+    kAsk,      // Notes the block's coordinates for a fetch, and whether it is wanted.
+    kEnter,    // Starts the block on a span loop.
+    kIterate,  // Ends the block's iteration of a span loop.
+  };
+
+  Kind kind = Kind::kFunction;
+  ir::Value value = ir::kAlways;  // A stage's is the span loop that it is in, if any.
+  size_t parent = 0;
+  std::vector<size_t> children;
+  std::vector<ir::Value> declares;  // Values that are set in one child and read in another.
+};
+
+// Where a per-pixel value is kept.
+struct Home {
+  enum class Kind : uint8_t {
+    kLocal,     // A constant of the scope that computes it.
+    kDeclared,  // A variable of an enclosing scope, zero until set.
+    kArray,     // An entry for each block, since it outlives its stage.
+  };
+
+  Kind kind = Kind::kLocal;
+  int slot = 0;  // Among the arrays of its type.
+};
+
+struct Outline {
+  Outline(const ir::Program& program, const Layout& layout);
+
+  std::vector<Node> nodes;  // The first is the function.
+  ir::PerValue<Home> homes;
+  std::map<ir::Value, int> coordinate_slots;  // Of each scattered fetch's first float array.
+  std::map<std::string_view, int> array_counts;
+  int stages = 0;
+};
+
+// What the kernel tests to see if a guard has any pixels, given that its parent has.
+ir::Value TestOf(const ir::Program& program, const Layout& layout, ir::Value guard);
+
+// The C++ type of a value that is not scalar.
+std::string_view BlockType(const ir::Program& program, ir::Value v);
+
+}  // namespace softshade::simd

@@ -1,0 +1,233 @@
+#include "simd/emit/pixel_function.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "simd/emit/expressions.h"
+
+namespace softshade::simd {
+namespace {
+
+using ir::Op;
+using ir::Value;
+using Kind = Node::Kind;
+
+class PixelPrinter {
+ public:
+  PixelPrinter(const ir::Program& program, const Layout& layout, const Outline& outline, CodeText& code)
+      : program_(program), layout_(layout), outline_(outline), code_(code),
+        spell_(program, layout, outline, ir::Rate::kPixel), ends_(ir::LoopEnds(program)) {}
+
+  void Function() {
+    code_.Line("void PerPixel(Span& span) {{");
+    code_.Line("const uint32_t* const frame = span.frame;");
+    code_.Line("const uint32_t* const rows = span.rows;");
+    code_.Line("Blocks in0 = span.blocks;  // Those not yet finished.");
+    if (std::any_of(ends_.begin(), ends_.end(), [](Value end) { return end != ir::kNoValue; })) {
+      code_.Line("PerBlock<int64_t> spent = {{}};");
+    }
+    for (const auto& [type, count] : outline_.array_counts) {
+      if (count > 0) code_.Line("PerBlock<{0}> {0}_arrays[{1}];", type, count);
+    }
+    for (Value v = 1; v < program_.size(); ++v) {
+      const Home& home = outline_.homes[v];
+      if (home.kind == Home::Kind::kArray) code_.Line("{0}* const v{1} = {0}_arrays[{2}];", spell_.TypeOf(v), v, home.slot);
+    }
+    Children(outline_.nodes.front());
+    code_.Line("}}");
+  }
+
+ private:
+  std::string Read(Value v) const { return spell_.Read(v); }
+  std::string ReadBlock(Value v) const { return spell_.ReadBlock(v); }
+  Value LoopOf(Value v) const { return ir::LoopOf(program_.code, program_[v].guard); }
+  Value DirectOf(Value fetch) const { return program_[fetch].args[ir::kDirect]; }
+
+  std::string Test(const char* quantifier, Value mask) const {
+    return layout_.is_scalar[mask] ? Read(mask) : fmt::format("{}({})", quantifier, Read(mask));
+  }
+
+  std::vector<Value> Following(Value v, Op op) const {
+    std::vector<Value> values;
+    while (program_[++v].op == op) values.push_back(v);
+    return values;
+  }
+
+  void Children(const Node& node) {
+    for (const Value v : node.declares) {
+      if (outline_.homes[v].kind == Home::Kind::kArray) {
+        code_.Line("v{}[b] = {{}};", v);
+      } else {
+        code_.Line("{} v{}{{}};", spell_.TypeOf(v), v);
+      }
+    }
+    for (const size_t index : node.children) {
+      const Node& child = outline_.nodes[index];
+      switch (child.kind) {
+        case Kind::kStage: Stage(child); break;
+        case Kind::kGuard: Guard(child); break;
+        case Kind::kBlockLoop: BlockLoop(child); break;
+        case Kind::kSpanLoop: SpanLoop(child); break;
+        case Kind::kEnter: EnterSpanLoop(child.value); break;
+        case Kind::kIterate: IterateSpanLoop(child.value); break;
+        case Kind::kAsk: Ask(child.value); break;
+        case Kind::kFetch: Fetch(child.value); break;
+        default: Instruction(child.value);
+      }
+    }
+  }
+
+  void Stage(const Node& stage) {
+    for (const size_t index : stage.children) {
+      const Node& child = outline_.nodes[index];
+      if (child.kind == Kind::kEnter) code_.Line("Blocks in{} = 0;", child.value);
+      if (child.kind != Kind::kAsk) continue;
+      code_.Line("Blocks wanted{0} = 0, direct{0} = 0;", child.value);
+      asked_.insert(child.value);
+    }
+    code_.Line("for (const int b : Each(in{})) {{", stage.value);
+    if (!layout_.column_slots.empty()) code_.Line("const uint32_t* const columns = ColumnsOf(span, b, {});", layout_.column_slots.size());
+    Children(stage);
+    code_.Line("}}");
+  }
+
+  // Every lane runs what is inside, or none does. Select sorts them out afterwards.
+  void Guard(const Node& guard) {
+    code_.Line("if ({}) {{", Test("Any", TestOf(program_, layout_, guard.value)));
+    Children(guard);
+    code_.Line("}}");
+  }
+
+  void Instruction(Value v) {
+    const ir::Instr& instr = program_[v];
+    code_.From(instr.line);
+    if (instr.op == Op::kCanvas && DirectOf(v) != ir::kNoValue) {
+      code_.Line("if ({}) {{", Test("All", DirectOf(v)));
+      code_.Line("in0 &= ~Bit(b);  // The canvas stays as it is.");
+      code_.Line("continue;");
+      code_.Line("}}");
+    }
+    if (instr.type == ir::Type::kNone) {
+      code_.Line("{};", spell_.Compute(v));
+    } else if (outline_.homes[v].kind == Home::Kind::kLocal) {
+      code_.Line("const {} v{} = {};", spell_.TypeOf(v), v, spell_.Compute(v));
+    } else {
+      code_.Line("{} = {};", Read(v), spell_.Compute(v));
+    }
+  }
+
+  void Ask(Value fetch) {
+    const ir::Instr& instr = program_[fetch];
+    code_.Line("if ({}) {{", instr.guard == LoopOf(fetch) ? "true" : Test("Any", instr.guard));
+    code_.Line("wanted{} |= Bit(b);", fetch);
+    if (DirectOf(fetch) != ir::kNoValue) code_.Line("direct{} |= BitIf({}, b);", fetch, Test("All", DirectOf(fetch)));
+    for (size_t i = 0; const std::string& array : CoordinateArrays(fetch)) code_.Line("{}[b] = {};", array, ReadBlock(instr.args[i++]));
+    code_.Line("}}");
+  }
+
+  std::vector<std::string> CoordinateArrays(Value fetch) const {
+    std::vector<std::string> arrays;
+    const auto first = outline_.coordinate_slots.find(fetch);
+    if (first == outline_.coordinate_slots.end()) return arrays;
+    for (int i = 0; i < (program_.sites[program_[fetch].imm].mipmaps ? 4 : 2); ++i) arrays.push_back(fmt::format("F_arrays[{}]", first->second + i));
+    return arrays;
+  }
+
+  void Fetch(Value v) {
+    code_.From(program_[v].line);
+    const bool is_direct = DirectOf(v) != ir::kNoValue;
+    const std::string wanted = asked_.contains(v) ? fmt::format("wanted{} & in{}", v, LoopOf(v)) : fmt::format("in{}", LoopOf(v));
+    const std::string direct = !is_direct ? "0" : asked_.contains(v) ? fmt::format("direct{}", v) : "in0";
+    code_.Line("Fetch(span, {}, {{{}}}, {}, {}, v{});", std::distance(layout_.fetches.begin(), layout_.fetches.find(v)),
+               fmt::join(CoordinateArrays(v), ", "), wanted, direct, v);
+    if (is_direct) code_.Line("in0 &= ~{};", direct);
+  }
+
+  std::string Overruns(Value loop) const {
+    const auto number = std::count_if(ends_.begin(), ends_.begin() + loop, [](Value end) { return end != ir::kNoValue; });
+    return fmt::format("Overruns(span, spent[b], {}, n{}, {})", ir::IterationCost(program_, loop, ends_[loop]), loop, number);
+  }
+
+  // All next values are read before any is assigned, since one may be another's Phi.
+  void AdvancePhis(Value loop, bool scalars, bool blocks) {
+    std::vector<Value> phis = Following(loop, Op::kPhi);
+    std::erase_if(phis, [&](Value phi) { return !(layout_.is_scalar[phi] ? scalars : blocks); });
+    for (const Value phi : phis) code_.Line("const {} next{} = {};", spell_.TypeOf(phi), phi, Read(program_[phi].args[1]));
+    for (const Value phi : phis) code_.Line("{} = next{};", Read(phi), phi);
+  }
+
+  // Ends an iteration for one block, and opens an `if` for when no lane goes round again.
+  void IfFinished(Value loop) {
+    const Value again = program_[ends_[loop]].args[0];
+    const std::vector<Value> results = Following(ends_[loop], Op::kResult);
+    if (layout_.is_scalar[again]) {
+      // All lanes leave together.
+      code_.Line("if (!{} || {}) {{", Read(again), Overruns(loop));
+      for (const Value result : results) code_.Line("{} = {};", Read(result), ReadBlock(program_[result].args[0]));
+      return;
+    }
+    // A lane that has left keeps computing, but no longer updates its results.
+    for (const Value result : results) code_.Line("{0} = Select({1}, {2}, {0});", Read(result), Read(loop), ReadBlock(program_[result].args[0]));
+    code_.Line("{0} = And({0}, {1});", Read(loop), Read(again));
+    code_.Line("if (!Any({}) || {}) {{", Read(loop), Overruns(loop));
+  }
+
+  void BlockLoop(const Node& node) {
+    const Value loop = node.value;
+    code_.From(program_[loop].line);
+    code_.Line("M v{} = {};", loop, ReadBlock(program_[loop].guard));
+    for (const Value phi : Following(loop, Op::kPhi)) code_.Line("{} v{} = {};", spell_.TypeOf(phi), phi, Read(program_[phi].args[0]));
+    code_.Line("for (int n{0} = 1;; ++n{0}) {{", loop);
+    Children(node);
+    IfFinished(loop);
+    code_.Line("break;");
+    code_.Line("}}");
+    AdvancePhis(loop, /*scalars=*/true, /*blocks=*/true);
+    code_.Line("}}");
+  }
+
+  void EnterSpanLoop(Value loop) {
+    code_.Line("{} = {};", Read(loop), ReadBlock(program_[loop].guard));
+    code_.Line("in{} |= BitIf(Any({}), b);", loop, Read(loop));
+    for (const Value phi : Following(loop, Op::kPhi)) {
+      if (!layout_.is_scalar[phi]) code_.Line("{} = {};", Read(phi), ReadBlock(program_[phi].args[0]));
+    }
+    for (const Value result : Following(ends_[loop], Op::kResult)) code_.Line("{} = {{}};", Read(result));
+  }
+
+  void SpanLoop(const Node& node) {
+    const Value loop = node.value;
+    code_.From(program_[loop].line);
+    for (const Value phi : Following(loop, Op::kPhi)) {
+      if (layout_.is_scalar[phi]) code_.Line("{} v{} = {};", spell_.TypeOf(phi), phi, Read(program_[phi].args[0]));
+    }
+    code_.Line("for (int n{0} = 1; in{0} != 0; ++n{0}) {{", loop);
+    Children(node);
+    AdvancePhis(loop, /*scalars=*/true, /*blocks=*/false);
+    code_.Line("}}");
+  }
+
+  void IterateSpanLoop(Value loop) {
+    IfFinished(loop);
+    code_.Line("in{} &= ~Bit(b);", loop);
+    code_.Line("}}");
+    AdvancePhis(loop, /*scalars=*/false, /*blocks=*/true);
+  }
+
+  const ir::Program& program_;
+  const Layout& layout_;
+  const Outline& outline_;
+  CodeText& code_;
+  const Expressions spell_;
+  const ir::PerValue<Value> ends_;
+  std::set<Value> asked_;
+};
+
+}  // namespace
+
+void EmitPixelFunction(const ir::Program& program, const Layout& layout, const Outline& outline, CodeText& code) {
+  PixelPrinter(program, layout, outline, code).Function();
+}
+
+}  // namespace softshade::simd
