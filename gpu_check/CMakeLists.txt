@@ -1,0 +1,1 @@
+softshade_folder(gpu_check USES core shader effects LINKS ${CMAKE_DL_LIBS})
