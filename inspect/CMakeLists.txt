@@ -1,0 +1,1 @@
+softshade_folder(inspect USES core ref render video)

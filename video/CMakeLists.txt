@@ -1,0 +1,2 @@
+softshade_folder(video USES core render
+  LINKS hwy::hwy nlohmann_json::nlohmann_json Threads::Threads)
