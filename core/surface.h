@@ -35,6 +35,8 @@ class Surface {
 
   // Every alpha is known to be 1.
   bool opaque = false;
+  // So is every other channel.
+  bool white = false;
   // The OpenGL engine's copy.
   std::shared_ptr<void> device_copy;
 

@@ -10,7 +10,9 @@ Vec2 Pair(const Draw& draw, std::string_view name, size_t first = 0) {
 NodeRect RectOf(const Draw& draw) { return {Pair(draw, "ss_rect"), Pair(draw, "ss_rect", 2)}; }
 
 Vec2 Texels(const Draw& draw, const std::string& texture) {
-  const ImageView& image = draw.textures.at(texture).surface->pixels();
+  const auto& [surface, sampler] = draw.textures.at(texture);
+  if (!sampler.mipmaps) return {};
+  const ImageView& image = surface->pixels();
   return {static_cast<float>(image.width), static_cast<float>(image.height)};
 }
 

@@ -18,6 +18,7 @@ struct NodeRect {
   Vec2 extent;
 };
 
+// Each size in texels is for choosing mip levels, and is 0 if the sampler has none.
 struct TrampolineUniforms {
   static constexpr std::array kTextures{"SCREEN_TEXTURE"};
   static TrampolineUniforms Of(const Draw& draw);

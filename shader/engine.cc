@@ -1,5 +1,6 @@
 #include "shader/engine.h"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 
@@ -61,7 +62,11 @@ Variant VariantOf(const Draw& draw) {
   Variant variant{.textures = {}, .output = draw.output, .float_target = draw.target->pixels().format == Format::kFloat};
   for (const auto& [surface, sampler] : OrderedTextures(draw)) {
     Variant::Texture& texture = variant.textures.emplace_back();
-    if (surface != nullptr) texture = {surface->pixels().format == Format::kFloat, sampler.mipmaps, surface->opaque};
+    if (surface != nullptr) texture = {surface->pixels().format == Format::kFloat, sampler.mipmaps, surface->opaque, surface->white};
+  }
+  for (const Uniform& uniform : draw.shader->interface().uniforms) {
+    if (std::find(draw.ones.begin(), draw.ones.end(), uniform.name) == draw.ones.end()) continue;
+    for (size_t i = 0; i < uniform.initial.size(); ++i) variant.ones.push_back(uniform.offset + static_cast<int>(i));
   }
   return variant;
 }

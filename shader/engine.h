@@ -36,6 +36,8 @@ struct Draw {
   Surface* target = nullptr;
   Area area;
   Output output;
+  // Float uniforms of the host that are all 1, and nearly always will be, so may be compiled in.
+  std::vector<std::string_view> ones;
   int repeats = 0;  // How many more such draws are expected, which may repay compiling.
 
   float Float(std::string_view uniform, size_t component = 0) const;

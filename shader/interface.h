@@ -50,10 +50,12 @@ struct Variant {
     bool is_float = false;
     bool mipmaps = false;
     bool opaque = false;
+    bool white = false;
     auto operator<=>(const Texture&) const = default;
   };
 
   std::vector<Texture> textures;  // As in the interface.
+  std::vector<int> ones;          // Uniform words that are taken to be 1.0.
   Output output;
   bool float_target = false;
   bool probes = false;

@@ -17,13 +17,14 @@ namespace {
 
 // Each effect's frame table is its struct of uniforms.
 template <class Effect>
-constexpr Kernel KernelOf() {
+constexpr Kernel KernelOf(uint64_t summarised = 0) {
   using Uniforms = typename Effect::Uniforms;
   return {.block_width = kBlockWidth,
           .span_blocks = kSpanBlocks,
           .frame_slots = sizeof(Uniforms) / sizeof(uint32_t),
           .column_slots = Effect::kSlots,
           .row_slots = Effect::kSlots,
+          .summarised = summarised,
           .fetches = Effect::kFetches,
           .fetch_count = std::size(Effect::kFetches),
           .frame = [](const uint32_t* uniforms, uint32_t* out) { std::memcpy(out, uniforms, sizeof(Uniforms)); },
@@ -68,6 +69,7 @@ struct Trampoline {
       const F length = Greater(radius, 1e-30f);
       u[b] = in.screen_pos.x + (uv_x + 2.0f * inward_x / length * pull) * in.screen_size.x;
       v[b] = 1.0f - (in.screen_pos.y + (uv_y + 2.0f * inward_y / length * pull) * in.screen_size.y);
+      if (in.screen_texels.x == 0) continue;
       lod_x[b] = LevelOfDetail(CoarseDiffX(u[b]) * in.screen_texels.x, CoarseDiffX(v[b]) * in.screen_texels.y);
       lod_y[b] = LevelOfDetail(CoarseDiffY(u[b]) * in.screen_texels.x, CoarseDiffY(v[b]) * in.screen_texels.y);
     }
@@ -141,28 +143,23 @@ struct Push {
     SetRow(out, kOnFirst, And(0.0f <= source, source <= 1.0f));
   }
 
-  static SOFTSHADE_INLINE M OnFirst(const Span& span, int b) {
-    return And(Column<M>(ColumnsOf(span, b, kSlots), kOnFirst), Row<M>(span.rows, kOnFirst));
-  }
-
   static void Pixels(Span& span) {
-    Blocks first = 0;
-    Blocks second = 0;
-    for (const int b : Each(span.blocks)) {
-      first |= BitIf(Any(OnFirst(span, b)), b);
-      second |= BitIf(!All(OnFirst(span, b)), b);
-    }
+    const Known known = And(span.known[kOnFirst], KnownRow(span.rows, kOnFirst));
+    const Blocks seam = FetchKnown(span, 1, FetchKnown(span, 0, span.blocks, known), Not(known));
     PerBlock<Texel> from, to;
-    Fetch(span, 0, {}, first, first & ~second, from);
-    Fetch(span, 1, {}, second, second & ~first, to);
-    for (const int b : Each(first & second)) StoreTarget(span, b, Select(OnFirst(span, b), Pack(from[b]), Pack(to[b])));
+    Fetch(span, 0, {}, seam, 0, from);
+    Fetch(span, 1, {}, seam, 0, to);
+    for (const int b : Each(seam)) {
+      const M on_first = And(Column<M>(ColumnsOf(span, b, kSlots), kOnFirst), Row<M>(span.rows, kOnFirst));
+      StoreTarget(span, b, Select(on_first, Pack(from[b]), Pack(to[b])));
+    }
   }
 };
 
 }  // namespace
 
 const Kernel* KernelFor(Native effect) {
-  static constexpr Kernel kKernels[] = {KernelOf<Trampoline>(), KernelOf<Magnifier>(), KernelOf<Push>()};
+  static constexpr Kernel kKernels[] = {KernelOf<Trampoline>(), KernelOf<Magnifier>(), KernelOf<Push>(1 << Push::kOnFirst)};
   return &kKernels[static_cast<int>(effect) - static_cast<int>(Native::kTrampoline)];
 }
 

@@ -1,4 +1,7 @@
 // Chooses mip levels for a span's blocks, and has each level filtered by the best means.
+#include <bit>
+#include <functional>
+#include <numeric>
 #include <vector>
 
 #include "simd/library.h"
@@ -32,9 +35,7 @@ class BasicFetcher : public TextureFetcher {
     const Sink<Format> sink{static_cast<Result*>(texels), channels_, direct, span.target[0], span.target[1], alpha_};
     if (last_level_ == 0) return ReadLevel(0, span, at, wanted, sink);
     PerBlock<I> positions;
-    Blocks minified = 0;
-    FindMipPositions(span, at, wanted, positions);
-    for (const int b : Each(wanted)) minified |= BitIf(!All(positions[b] == 0U), b);
+    const Blocks minified = FindMinified(span, at, wanted, positions);
     if (wanted != minified) ReadLevel(0, span, at, wanted & ~minified, sink);
     if (minified != 0) ReadMips(span, at, minified, positions, sink);
   }
@@ -42,7 +43,8 @@ class BasicFetcher : public TextureFetcher {
  protected:
   using Result = typename Format::Result;
 
-  virtual void FindMipPositions(const Span& span, const Coordinates& at, Blocks blocks, I* positions) const = 0;
+  // Gives the blocks that need more than the first level, and fills in their mip positions.
+  virtual Blocks FindMinified(const Span& span, const Coordinates& at, Blocks blocks, I* positions) const = 0;
   virtual void ReadLevel(int level, const Span& span, const Coordinates& at, Blocks blocks, const Sink<Format>& sink) const = 0;
 
   const ImageView* levels_;
@@ -93,11 +95,14 @@ class ScatteredFetcher final : public BasicFetcher<Format> {
   using BasicFetcher<Format>::BasicFetcher;
 
  private:
-  void FindMipPositions(const Span& /*span*/, const Coordinates& at, Blocks blocks, I* positions) const override {
+  Blocks FindMinified(const Span& /*span*/, const Coordinates& at, Blocks blocks, I* positions) const override {
     const auto last = static_cast<float>(this->last_level_);
+    Blocks minified = 0;
     for (const int b : Each(blocks)) {
       positions[b] = MipPosition(static_cast<const F*>(at.lod_x)[b], static_cast<const F*>(at.lod_y)[b], last);
+      minified |= BitIf(!All(positions[b] == 0U), b);
     }
+    return minified;
   }
 
   void ReadLevel(int level, const Span& /*span*/, const Coordinates& at, Blocks blocks, const Sink<Format>& sink) const override {
@@ -111,30 +116,46 @@ class SeparableFetcher final : public BasicFetcher<Format> {
  public:
   SeparableFetcher(const Kernel& kernel, const FetchInfo& info, const Texture& texture, const Tables& tables)
       : BasicFetcher<Format>(kernel, info, texture), info_(info), column_slots_(kernel.column_slots) {
-    // The tables show which levels the whole draw reads. Most often that is only the first.
-    if (this->last_level_ > 0) {
-      F highest = 0.0f;
-      for (ptrdiff_t b = 0; b < tables.column_blocks; ++b) {
-        highest = Greater(Column<F>(tables.columns + b * column_slots_ * kBlockWidth, info.lod_x_slot), highest);
-      }
-      for (ptrdiff_t b = 0; b < tables.row_blocks; ++b) {
-        highest = Greater(FromBits(Load(tables.rows + (b * kernel.row_slots + info.lod_y_slot) * kBlockPixels)), highest);
-      }
-      const I position = MipPosition(highest, 0.0f, static_cast<float>(this->last_level_));
-      for (this->last_level_ = 0; Any(ULess(static_cast<uint32_t>(this->last_level_) * 256, position));) ++this->last_level_;
-    }
+    const uint32_t levels = this->last_level_ > 0 ? FindLevels(kernel, tables) : 1;
+    this->last_level_ = 31 - std::countl_zero(levels);
     for (int level = 0; level <= this->last_level_; ++level) {
-      plans_.push_back(std::make_unique<SeparablePlan<Format>>(texture.surface->LevelSize(level), this->across_, this->down_, kernel, info, tables));
+      plans_.emplace_back();
+      if ((levels >> level & 1) == 0) continue;
+      plans_.back() = std::make_unique<SeparablePlan<Format>>(texture.surface->LevelSize(level), this->across_, this->down_, kernel, info, tables);
     }
   }
 
  private:
-  void FindMipPositions(const Span& span, const Coordinates& /*at*/, Blocks blocks, I* positions) const override {
+  // A bit for each level that the draw may read. Most often that is only the first.
+  uint32_t FindLevels(const Kernel& kernel, const Tables& tables) {
+    const auto last = static_cast<float>(this->last_level_);
+    I levels = 1U;
+    minified_.resize(static_cast<size_t>(tables.column_blocks / kSpanBlocks) + 1);
+    for (int b = 0; b < tables.column_blocks; ++b) {
+      const I position = MipPosition(Column<F>(tables.columns + ptrdiff_t{b} * column_slots_ * kBlockWidth, info_.lod_x_slot), 0.0f, last);
+      minified_[static_cast<size_t>(b / kSpanBlocks)] |= BitIf(!All(position == 0U), b % kSpanBlocks);
+      levels = levels | LevelsAt(position);
+    }
+    for (ptrdiff_t b = 0; b < tables.row_blocks; ++b) {
+      const I position = MipPosition(FromBits(Load(tables.rows + (b * kernel.row_slots + info_.lod_y_slot) * kBlockPixels)), 0.0f, last);
+      rows_minify_ = rows_minify_ || !All(position == 0U);
+      levels = levels | LevelsAt(position);
+    }
+    uint32_t lanes[kBlockPixels];
+    Store(levels, lanes);
+    return std::accumulate(lanes, lanes + kBlockPixels, 0U, std::bit_or());
+  }
+
+  static SOFTSHADE_INLINE I LevelsAt(I position) { return Shl(I(1U), Shr(position, 8U)) | Shl(I(1U), Shr(position + 255U, 8U)); }
+
+  Blocks FindMinified(const Span& span, const Coordinates& /*at*/, Blocks blocks, I* positions) const override {
     const F lod_y = Row<F>(span.rows, info_.lod_y_slot);
     const auto last = static_cast<float>(this->last_level_);
+    if (!rows_minify_ || All(MipPosition(0.0f, lod_y, last) == 0U)) blocks &= minified_[static_cast<size_t>(span.first_block / kSpanBlocks)];
     for (const int b : Each(blocks)) {
       positions[b] = MipPosition(Column<F>(ColumnsOf(span, b, column_slots_), info_.lod_x_slot), lod_y, last);
     }
+    return blocks;
   }
 
   void ReadLevel(int level, const Span& span, const Coordinates& /*at*/, Blocks blocks, const Sink<Format>& sink) const override {
@@ -143,6 +164,8 @@ class SeparableFetcher final : public BasicFetcher<Format> {
 
   FetchInfo info_;
   int column_slots_;
+  bool rows_minify_ = false;
+  std::vector<Blocks> minified_;  // By span: the blocks that are so by their columns.
   std::vector<std::unique_ptr<SeparablePlan<Format>>> plans_;
 };
 

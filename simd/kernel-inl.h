@@ -88,6 +88,18 @@ SOFTSHADE_INLINE T Row(const uint32_t* rows, int slot) {
   return FromWord<T>(ByRow(rows[ptrdiff_t{slot} * kBlockPixels], rows[slot * kBlockPixels + kBlockWidth]));
 }
 
+// Conditions made of columns and rows can be decided for a whole span with a few bit operations.
+
+SOFTSHADE_INLINE Known KnownFrame(bool holds) { return {holds ? ~Blocks{0} : 0, holds ? 0 : ~Blocks{0}}; }
+SOFTSHADE_INLINE Known KnownRow(const uint32_t* rows, int slot) {
+  const uint32_t first = rows[ptrdiff_t{slot} * kBlockPixels];
+  return first == rows[slot * kBlockPixels + kBlockWidth] ? KnownFrame(first != 0) : Known();
+}
+SOFTSHADE_INLINE Known Not(Known a) { return {a.never, a.always}; }
+SOFTSHADE_INLINE Known And(Known a, Known b) { return {a.always & b.always, a.never | b.never}; }
+SOFTSHADE_INLINE Known Or(Known a, Known b) { return {a.always | b.always, a.never & b.never}; }
+SOFTSHADE_INLINE Known Select(Known a, Known b, Known c) { return Or(And(a, b), And(Not(a), c)); }
+
 // Texels and the target.
 
 // From an 8-bit image: each word holds two channels, as levels with 8 fraction bits.
@@ -118,6 +130,12 @@ SOFTSHADE_INLINE I LevelOf(F colour) { return Truncate(Lesser(Greater(colour * 2
 
 SOFTSHADE_INLINE void Fetch(const Span& span, int fetch, const Coordinates& at, Blocks wanted, Blocks direct, void* texels) {
   if (wanted != 0) span.fetchers[fetch]->Fetch(span, at, wanted, direct, texels);
+}
+
+// Fetches straight into the target where the texel is known to be the output. Gives the blocks left.
+SOFTSHADE_INLINE Blocks FetchKnown(const Span& span, int fetch, Blocks blocks, Known is_output) {
+  Fetch(span, fetch, {}, blocks & is_output.always, is_output.always, nullptr);
+  return blocks & ~is_output.always;
 }
 
 SOFTSHADE_INLINE I LoadTarget(const Span& span, int block, int plane = 0) {

@@ -15,6 +15,12 @@ using Blocks = uint64_t;  // A set of a span's blocks.
 
 struct Span;
 
+// The blocks in which a condition is known to hold for every pixel, and for none.
+struct Known {
+  Blocks always = 0;
+  Blocks never = 0;
+};
+
 // One value for each pixel of a span, block after block. A separable fetch needs none.
 struct Coordinates {
   const void* u = nullptr;
@@ -37,6 +43,7 @@ struct Span {
   const uint32_t* frame = nullptr;
   const uint32_t* columns = nullptr;  // [block][slot][lane], from the span's first block.
   const uint32_t* rows = nullptr;     // [slot][row][lane], offset to this pair of rows' lane.
+  const Known* known = nullptr;       // By column slot, for those in Kernel::summarised.
   const Fetcher* const* fetchers = nullptr;
   uint32_t* target[2] = {};  // The span's first pixel in each row.
   ptrdiff_t plane = 0;       // From one channel of a float target to the next.
@@ -70,6 +77,7 @@ struct Kernel {
   int frame_slots = 0;
   int column_slots = 0;
   int row_slots = 0;
+  uint64_t summarised = 0;  // A bit for each column slot that is wanted in Span::known.
   int array_blocks = 0;  // How many block-sized values `Span::arrays` must hold.
   bool opaque = false;   // Direct fetches store an alpha of 1.
   const FetchInfo* fetches = nullptr;

@@ -70,7 +70,8 @@ struct Block {
   SOFTSHADE_INLINE Block(Scalar x) : v{SOFTSHADE_EACH(SOFTSHADE_SAME, vectors::Splat(x))} {}
   SOFTSHADE_INLINE Block(SOFTSHADE_EACH(SOFTSHADE_NUMBERED, Vector v)) : v{SOFTSHADE_EACH(SOFTSHADE_NUMBERED, v)} {}
 
-  Vector v[kVectors];
+  // Without `mutable`, GCC 12 keeps each const block in memory instead of in registers.
+  mutable Vector v[kVectors];
 };
 
 using F = Block<FloatVector, float>;

@@ -3,6 +3,7 @@
 #include <hwy/aligned_allocator.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <span>
 
@@ -43,6 +44,7 @@ class Runner {
         rows_(AllocateWords(2 * (pairs_ + width_) * kernel.row_slots)) {
     kernel.frame(inputs.uniforms.data(), frame_.get());
     FillTables();
+    Summarise();
   }
 
   void Run(int64_t target, int threads, Engine& engine) {
@@ -59,7 +61,8 @@ class Runner {
     std::vector<Scratch> scratch(static_cast<size_t>(threads));
     ParallelFor(CeilDiv(pairs_, pairs_per_task), threads, [&](int task, int worker) {
       for (int pair = task * pairs_per_task; pair < std::min((task + 1) * pairs_per_task, pairs_); ++pair) {
-        RunRows(pair, scratch[static_cast<size_t>(worker)]);
+        // Memory is read faster upwards.
+        RunRows(target_.stride < 0 ? pairs_ - 1 - pair : pair, scratch[static_cast<size_t>(worker)]);
       }
     });
   }
@@ -85,6 +88,21 @@ class Runner {
     }
   }
 
+  void Summarise() {
+    const int slots = kernel_.column_slots;
+    known_.resize(static_cast<size_t>(CeilDiv(blocks_, kernel_.span_blocks) * slots));
+    for (uint64_t rest = kernel_.summarised; rest != 0; rest &= rest - 1) {
+      const int slot = std::countr_zero(rest);
+      for (int block = 0; block < blocks_; ++block) {
+        const uint32_t* const words = columns_.get() + (block * slots + slot) * width_;
+        const ptrdiff_t zeros = std::count(words, words + width_, 0);
+        Known& known = known_.data()[block / kernel_.span_blocks * slots + slot];
+        known.always |= static_cast<Blocks>(zeros == 0) << block % kernel_.span_blocks;
+        known.never |= static_cast<Blocks>(zeros == width_) << block % kernel_.span_blocks;
+      }
+    }
+  }
+
   void RunRows(int pair, Scratch& scratch) const {
     const ptrdiff_t span_width = kernel_.span_blocks * width_;
     if (!scratch.edge) {
@@ -99,7 +117,8 @@ class Runner {
               .arrays = scratch.arrays.get(),
               .row_pair = pair};
     const int y = top_ + 2 * pair;
-    for (int first = 0; first < blocks_; first += kernel_.span_blocks) {
+    span.known = known_.data();
+    for (int first = 0; first < blocks_; first += kernel_.span_blocks, span.known += kernel_.column_slots) {
       const int count = std::min(kernel_.span_blocks, blocks_ - first);
       const int x = left_ + first * kernel_.block_width;
       const int end = x + count * kernel_.block_width;
@@ -144,6 +163,7 @@ class Runner {
   Words frame_;
   Words columns_;
   Words rows_;
+  std::vector<Known> known_;  // By span, then by column slot.
   std::vector<const Fetcher*> fetchers_;
 };
 

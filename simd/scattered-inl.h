@@ -10,7 +10,6 @@
 #define SOFTSHADE_SIMD_SCATTERED_INL_H
 #endif
 
-#include <algorithm>
 #include <cstring>
 
 #include "simd/filter-inl.h"
@@ -21,32 +20,42 @@ namespace softshade::simd::HWY_NAMESPACE {
 template <class Format>
 class ScatteredRead {
  public:
-  HWY_NOINLINE void Run(const ImageView& level, Axis across, Axis down, const F* u, const F* v, Blocks blocks, Sink<Format> sink) {
-    windows_ = seams_ = 0;
-    const int width = level.width;
-    const int height = level.height;
-    const auto pitch = static_cast<uint32_t>(level.stride / 4);
-    for (const int b : Each(blocks)) Plan(b, LocatePair(u[b], width, across), Locate(v[b], height, down), width, pitch, across.wrap);
-    const Blocks paired = blocks & ~windows_ & ~seams_;
+  HWY_NOINLINE void Run(const ImageView& image, Axis across, Axis down, const F* u, const F* v, Blocks blocks, const Sink<Format>& out) {
+    // Copies, which the stores below cannot be taken to change.
+    const ImageView level = image;
+    const Sink<Format> sink = out;
+    const ptrdiff_t pitch = level.stride / 4;
+    const bool is_plain = across.linear && across.offset == 0 && down.offset == 0 && across.wrap == Wrap::kClamp;
+    const Ways ways = is_plain ? Plan(level, {}, {}, u, v, blocks) : Plan(level, across, down, u, v, blocks);
+    const Blocks paired = blocks & ~ways.windows & ~ways.seams;
     for (int plane = 0; plane < Format::kPlanes; ++plane) {
       if (!sink.Reads(plane)) continue;
-      const uint32_t* const words = level.Pixels(0) + ptrdiff_t{plane} * width;
-      for (const int b : Each(paired)) CopyPairs(words, b);
-      for (const int b : Each(windows_)) sink.Put(b, plane, FromWindows(words, b));
-      for (const int b : Each(seams_)) sink.Put(b, plane, FromGathers(words, b));
-      for (const int b : Each(paired)) sink.Put(b, plane, FromPairs(b));
+      const uint32_t* const top = level.Pixels(0) + ptrdiff_t{plane} * level.width;
+      for (const int b : Each(paired)) CopyPairs(top, top + pitch, b);
+      for (const int b : Each(ways.windows)) sink.Put(b, plane, Down(b, FromWindows(top, b), FromWindows(top + pitch, b)));
+      for (const int b : Each(paired)) sink.Put(b, plane, Down(b, FromPairs(pairs_[b].top, b), FromPairs(pairs_[b].bottom, b)));
+      for (const int b : Each(ways.seams)) {
+        const Between x = Locate(u[b], level.width, across);
+        const Between y = Locate(v[b], level.height, down);
+        const auto words = static_cast<uint32_t>(pitch);
+        sink.Put(b, plane, Format::Blend(FromGathers(top, y.first * words, x), FromGathers(top, y.second * words, x), y.weight));
+      }
     }
   }
 
  private:
   using Value = typename Format::Value;
 
+  struct Ways {
+    Blocks windows = 0;
+    Blocks seams = 0;  // Some pixel's texels are not side by side: across a repeat, or in a 1-texel axis.
+  };
+
   struct Footprint {
-    HWY_ALIGN uint32_t top[kBlockPixels];  // Of the left texels, in words from the first.
-    HWY_ALIGN uint32_t bottom[kBlockPixels];
+    HWY_ALIGN uint32_t offsets[kBlockPixels];  // Of the top left texels, in words from the first.
     I weight_x;
     I weight_y;
-    I step;  // For a window, the place in it; at a seam, from the left texel to the right.
+    I in_window;
   };
 
   struct Pairs {
@@ -54,23 +63,25 @@ class ScatteredRead {
     HWY_ALIGN uint32_t bottom[2 * kBlockPixels];
   };
 
-  SOFTSHADE_INLINE void Plan(int b, const Between& x, const Between& y, int width, uint32_t pitch, Wrap wrap) {
-    Footprint& foot = feet_[b];
-    const I top = y.first * pitch + x.first;
-    Store(top, foot.top);
-    Store(y.second * pitch + x.first, foot.bottom);
-    foot.weight_x = x.weight;
-    foot.weight_y = y.weight;
-    if (HWY_UNLIKELY(width == 1 || (wrap == Wrap::kRepeat && Any(x.second == 0U)))) {
-      foot.step = x.second - x.first;
-      seams_ |= Bit(b);
-      return;
+  SOFTSHADE_INLINE Ways Plan(const ImageView& level, Axis across, Axis down, const F* u, const F* v, Blocks blocks) {
+    if (level.width == 1 || level.height == 1) return {0, blocks};
+    Ways ways;
+    const bool has_windows = kLanes > 1 && level.width > kLanes;
+    for (const int b : Each(blocks)) {
+      const Between x = LocatePair(u[b], level.width, across);
+      const Between y = LocatePair(v[b], level.height, down);
+      Footprint& foot = feet_[b];
+      const I row = y.first * static_cast<uint32_t>(level.stride / 4);
+      Store(row + x.first, foot.offsets);
+      foot.weight_x = x.weight;
+      foot.weight_y = y.weight;
+      if (across.wrap == Wrap::kRepeat) ways.seams |= BitIf(Any(UMin(x.second, y.second) == 0U), b);
+      // A window starts at the lower end of its vector, or earlier if it would pass the row's end.
+      const I start = UMin(UMin(First(x.first), Last(x.first)), static_cast<uint32_t>(level.width - kLanes - 1));
+      const I in_window = foot.in_window = x.first - start;
+      ways.windows |= BitIf(All(((in_window & ~uint32_t{kLanes - 1}) | (y.first ^ First(y.first))) == 0U), b);
     }
-    if (kLanes == 1 || width <= kLanes) return;
-    // A window starts at the lower end of its vector, or earlier if it would pass the row's end.
-    const I start = UMin(UMin(First(x.first), Last(x.first)), static_cast<uint32_t>(width - kLanes - 1));
-    foot.step = x.first - start;
-    windows_ |= BitIf(All(And(ULess(foot.step, uint32_t{kLanes}), y.first == First(y.first))), b);
+    return {has_windows ? ways.windows & ~ways.seams : 0, ways.seams};
   }
 
   template <uint32_t kLane>
@@ -80,51 +91,41 @@ class ScatteredRead {
   static SOFTSHADE_INLINE I First(I a) { return {SOFTSHADE_EACH(SOFTSHADE_OF_A, Lane<0>)}; }
   static SOFTSHADE_INLINE I Last(I a) { return {SOFTSHADE_EACH(SOFTSHADE_OF_A, Lane<kLanes - 1>)}; }
 
-  static SOFTSHADE_INLINE const uint32_t* At(const uint32_t* words, uint32_t offset) { return words + static_cast<int32_t>(offset); }
-
-  SOFTSHADE_INLINE void CopyPairs(const uint32_t* words, int b) {
-    const Footprint& foot = feet_[b];
+  SOFTSHADE_INLINE void CopyPairs(const uint32_t* top, const uint32_t* bottom, int b) {
+    const uint32_t* const offsets = feet_[b].offsets;
     Pairs& pairs = pairs_[b];
-    HWY_UNROLL(8)
+    HWY_UNROLL(32)
     for (ptrdiff_t i = 0; i < kBlockPixels; ++i) {
-      std::memcpy(pairs.top + 2 * i, At(words, foot.top[i]), 8);
-      std::memcpy(pairs.bottom + 2 * i, At(words, foot.bottom[i]), 8);
+      const auto offset = static_cast<int32_t>(offsets[i]);
+      std::memcpy(pairs.top + 2 * i, top + offset, 8);
+      std::memcpy(pairs.bottom + 2 * i, bottom + offset, 8);
     }
   }
 
-  static SOFTSHADE_INLINE Value AcrossPairs(const uint32_t* pairs, I weight) {
+  SOFTSHADE_INLINE Value FromPairs(const uint32_t* pairs, int b) const {
 #define SOFTSHADE_PICK(i, pick) pick(hn::Load(Words(), pairs + 2 * (i) * kLanes), hn::Load(Words(), pairs + (2 * (i) + 1) * kLanes))
-    return Format::Across({SOFTSHADE_EACH(SOFTSHADE_PICK, portable::Evens)}, {SOFTSHADE_EACH(SOFTSHADE_PICK, portable::Odds)}, weight);
-  }
-
-  SOFTSHADE_INLINE Value FromPairs(int b) const {
-    const Footprint& foot = feet_[b];
-    return Format::Blend(AcrossPairs(pairs_[b].top, foot.weight_x), AcrossPairs(pairs_[b].bottom, foot.weight_x), foot.weight_y);
-  }
-
-  static SOFTSHADE_INLINE Value AcrossWindows(const uint32_t* words, const uint32_t* offsets, const Footprint& foot) {
-#define SOFTSHADE_WINDOW(i, shift) Window(At(words, offsets[(i) * kLanes] - hn::GetLane(foot.step.v[i])) + (shift), foot.step.v[i])
-    return Format::Across({SOFTSHADE_EACH(SOFTSHADE_WINDOW, 0)}, {SOFTSHADE_EACH(SOFTSHADE_WINDOW, 1)}, foot.weight_x);
+    return Format::Across({SOFTSHADE_EACH(SOFTSHADE_PICK, portable::Evens)}, {SOFTSHADE_EACH(SOFTSHADE_PICK, portable::Odds)}, feet_[b].weight_x);
   }
 
   SOFTSHADE_INLINE Value FromWindows(const uint32_t* words, int b) const {
     const Footprint& foot = feet_[b];
-    return Format::Blend(AcrossWindows(words, foot.top, foot), AcrossWindows(words, foot.bottom, foot), foot.weight_y);
+#define SOFTSHADE_WINDOW(i, shift) \
+  Window(words + static_cast<int32_t>(foot.offsets[(i) * kLanes] - hn::GetLane(foot.in_window.v[i])) + (shift), foot.in_window.v[i])
+    return Format::Across({SOFTSHADE_EACH(SOFTSHADE_WINDOW, 0)}, {SOFTSHADE_EACH(SOFTSHADE_WINDOW, 1)}, foot.weight_x);
   }
 
-  static SOFTSHADE_INLINE Value AcrossGathers(const uint32_t* words, I left, const Footprint& foot) {
-    return Format::Across(Gather(words, left), Gather(words, left + foot.step), foot.weight_x);
+  static SOFTSHADE_INLINE Value FromGathers(const uint32_t* words, I row, const Between& x) {
+    return Format::Across(Gather(words, row + x.first), Gather(words, row + x.second), x.weight);
   }
 
-  SOFTSHADE_INLINE Value FromGathers(const uint32_t* words, int b) const {
-    const Footprint& foot = feet_[b];
-    return Format::Blend(AcrossGathers(words, Load(foot.top), foot), AcrossGathers(words, Load(foot.bottom), foot), foot.weight_y);
+  // On the last row the weight is 256, which Blend does not take.
+  SOFTSHADE_INLINE Value Down(int b, const Value& top, const Value& bottom) const {
+    const I weight = feet_[b].weight_y;
+    return Format::Choose(weight == 256U, bottom, Format::Blend(top, bottom, weight));
   }
 
   PerBlock<Footprint> feet_;
   PerBlock<Pairs> pairs_;
-  Blocks windows_;
-  Blocks seams_;
 };
 
 }  // namespace softshade::simd::HWY_NAMESPACE

@@ -103,7 +103,11 @@ class GodotHost final : public Host {
     return *screen_;
   }
 
-  Surface& Plain(const Color& colour) { return plain_.try_emplace(colour, colour).first->second.surface; }
+  Surface& Plain(const Color& colour) {
+    Surface& surface = plain_.try_emplace(colour, colour).first->second.surface;
+    surface.white = colour == Color{1, 1, 1, 1};
+    return surface;
+  }
 
   Surface& DefaultLens(const Rect& rect) {
     if (!lens_ || lens_rect_.width != rect.width || lens_rect_.height != rect.height) lens_.emplace(effects::DefaultLens(rect));
@@ -174,6 +178,7 @@ class GodotHost final : public Host {
     };
     draw.uniforms["ss_node_color"] = colour("color", settings.color);
     draw.uniforms["ss_modulate"] = colour("modulate", settings.modulate);
+    if (draw.uniforms["ss_node_color"] == Numbers(4, 1) && draw.uniforms["ss_modulate"] == Numbers(4, 1)) draw.ones = {"ss_node_color", "ss_modulate"};
     for (const std::string& slot : TexturesRead(source)) draw.textures[slot] = TextureFor(layer, slot, pose.rect);
 
     NodeGeometry node{size, is_3_, pose.rect, std::nullopt};

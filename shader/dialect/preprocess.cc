@@ -79,7 +79,7 @@ class Joiner {
   const Includer& includer_;
 };
 
-void PrintLine(TokenSpan line, GlslText& glsl) {
+void PrintLine(TokenSpan line, const std::set<std::string>& unary_macros, GlslText& glsl) {
   const bool is_directive = line[0] == "#";
   for (size_t i = 0; i < line.size(); ++i) {
     if (i == 0 || (!is_directive && line[i].origin != line[i - 1].origin)) {
@@ -88,6 +88,8 @@ void PrintLine(TokenSpan line, GlslText& glsl) {
     } else if (line[i].spaced) {
       glsl.text += ' ';
     }
+    // glslang 12 takes F() to have no argument, where the language gives it an empty one.
+    if (line[i] == ")" && At(line, i - 1) == "(" && unary_macros.contains(At(line, i - 2).text)) glsl.text += "SS_EMPTY";
     // We compile as desktop GLSL, which has its own idea of these two.
     if (IsOneOf(line[i], {"GL_ES", "__VERSION__"})) glsl.text += "SS_";
     glsl.text += line[i] == "__VERSION__" ? "VERSION" : line[i].text;
@@ -131,9 +133,13 @@ Source Preprocess(std::vector<SourceFile> files, std::string_view definitions, c
   if (!has_macros) return source;
   CheckMacroGrowth(joiner.lines, glsl);
 
-  glsl.text = fmt::format("#version 400\n{}", definitions);
+  glsl.text = fmt::format("#version 400\n#define SS_EMPTY\n{}", definitions);
   glsl.origins.resize(static_cast<size_t>(std::count(glsl.text.begin(), glsl.text.end(), '\n')) + 1);
-  for (const Tokens& line : joiner.lines) PrintLine(line, glsl);
+  std::set<std::string> unary_macros;
+  for (const Tokens& line : joiner.lines) {
+    if (At(line, 1) == "define" && At(line, 3) == "(" && !line[3].spaced && At(line, 5) == ")" && line[4] != ")") unary_macros.insert(line[2].text);
+  }
+  for (const Tokens& line : joiner.lines) PrintLine(line, unary_macros, glsl);
   glsl.text += '\n';
   source.tokens.clear();
   int directive_line = 0;

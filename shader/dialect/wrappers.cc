@@ -53,8 +53,8 @@ Dialect Recognise(const SourceFile& file) {
     }
     return Dialect::kGlsl;
   }
+  if (defines("vec4", "transition") && !defines("void", "mainImage")) return Dialect::kTransition;
   if (Mentions(tokens, "mainImage")) return Dialect::kShadertoy;
-  if (defines("vec4", "transition")) return Dialect::kTransition;
   Source{{file}, {}}.FailAt({}, "not a shader that softshade knows: it has no shader_type, mainImage(), transition() or main()");
 }
 

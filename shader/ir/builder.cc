@@ -117,8 +117,8 @@ std::optional<Value> Builder::FoldSelect(const Instr& select) {
     return Add(swapped);
   }
   if (select.type != Type::kBool) return std::nullopt;
-  if (a == kAlways) return Logic(Op::kOr, select, condition, b);
-  if (ConstOf(b) == 0U) return Logic(Op::kAnd, select, condition, a);
+  if (a == kAlways || a == condition) return Logic(Op::kOr, select, condition, b);
+  if (ConstOf(b) == 0U || b == condition) return Logic(Op::kAnd, select, condition, a);
   if (b == kAlways) return Logic(Op::kOr, select, Logic(Op::kNot, select, condition), a);
   if (ConstOf(a) == 0U) return Logic(Op::kAnd, select, Logic(Op::kNot, select, condition), b);
   return std::nullopt;

@@ -21,6 +21,12 @@ Value LoopOf(const PerValue<Instr>& code, Value guard) {
   return guard;
 }
 
+int LoopDepth(const PerValue<Instr>& code, Value v) {
+  int depth = 0;
+  while ((v = LoopOf(code, code[v].guard)) != kAlways) ++depth;
+  return depth;
+}
+
 bool Encloses(const PerValue<Instr>& code, Value outer, Value inner) {
   if (outer == kAlways) return true;
   while (inner != kAlways && inner != outer) inner = code[inner].guard;

@@ -87,6 +87,9 @@ struct Program : Resources {
 // The innermost loop that `guard` lies in or is, or kAlways.
 Value LoopOf(const PerValue<Instr>& code, Value guard);
 
+// How many loops an instruction is in.
+int LoopDepth(const PerValue<Instr>& code, Value v);
+
 // Whether `outer` is `inner` or one of its ancestors.
 bool Encloses(const PerValue<Instr>& code, Value outer, Value inner);
 

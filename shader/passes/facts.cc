@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 namespace softshade::ir {
 namespace {
@@ -19,6 +20,21 @@ Range Spanning(std::initializer_list<float> ends, bool nan, bool negative_zero) 
 }
 
 }  // namespace
+
+// Starts by assuming that every Phi is scalar, and retracts until nothing changes.
+PerValue<bool> FindScalars(const Program& program) {
+  PerValue<bool> is_scalar(program.code.size(), true);
+  for (bool changed = true; std::exchange(changed, false);) {
+    for (Value v = 0; v < program.size(); ++v) {
+      const Op op = program[v].op;
+      bool scalar = op == Op::kPhi || (IsPure(op) && !IsFetch(op) && !IsDerivative(op) && op != Op::kFragX && op != Op::kFragY);
+      ForEachArg(program[v], [&](Value arg) { scalar = scalar && is_scalar[arg]; });
+      if (!scalar && is_scalar[v]) changed = true;
+      is_scalar[v] = scalar;
+    }
+  }
+  return is_scalar;
+}
 
 Range Facts::RangeOf(const Instr& instr) const {
   // A constant is never skipped, so its bounds need not reach zero.
@@ -69,6 +85,12 @@ Range Facts::RangeOf(const Instr& instr) const {
     }
     default: return {};
   }
+}
+
+bool Facts::IsSeparable(Value v) {
+  if (code_[v].op != Op::kSample) return false;
+  const auto [u, w, lod_x, lod_y, direct] = code_[v].args;
+  return ((*this)[u].rate | (*this)[lod_x].rate | Rate::kColumn) == Rate::kColumn && ((*this)[w].rate | (*this)[lod_y].rate | Rate::kRow) == Rate::kRow;
 }
 
 Fact Facts::operator[](Value v) {

@@ -35,12 +35,17 @@ struct Fact {
   bool from_texel = false;
 };
 
+// Which values are the same for every pixel that computes them, as a loop's counter is.
+PerValue<bool> FindScalars(const Program& program);
+
 class Facts {
  public:
   // `program` may grow while this lives.
   explicit Facts(const Program& program) : code_(program.code), resources_(program) {}
 
   Fact operator[](Value v);
+  // A Sample whose u and first lod depend at most on the column, and v and second lod on the row.
+  bool IsSeparable(Value v);
 
  private:
   Range RangeOf(const Instr& instr) const;

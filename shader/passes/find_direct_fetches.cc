@@ -63,6 +63,25 @@ class Matcher {
   std::map<std::pair<Value, uint32_t>, Expr> known_;
 };
 
+// The channels repeat most of each other's terms. This takes each once, the slowest-changing first.
+Value Regrouped(Builder& builder, Facts& facts, Value condition) {
+  std::set<std::pair<Rate, Value>> terms;
+  std::set<Value> seen;
+  for (std::vector<Value> pending{condition}; !pending.empty();) {
+    const Value v = pending.back();
+    pending.pop_back();
+    if (!seen.insert(v).second) continue;
+    if (builder[v].op == Op::kAnd && builder[v].guard == kAlways) {
+      pending.insert(pending.end(), {builder[v].args[0], builder[v].args[1]});
+    } else {
+      terms.emplace(facts[v].rate, v);
+    }
+  }
+  Value all = kAlways;
+  for (const auto& [rate, term] : terms) all = builder.Emit(Op::kAnd, all, term);
+  return all;
+}
+
 // Whether `condition` can be computed before `fetch`. Loops and arrays are taken to prevent it.
 bool CanPrecede(const Builder& builder, Value condition, Value fetch) {
   std::set<Value> seen;
@@ -96,6 +115,7 @@ Program FindDirectFetches(const Program& program) {
     Matcher matcher(builder, facts, fetch);
     Expr direct = matcher.IsChannel(output.args[0], 0);
     for (uint32_t c = 1; c < channels; ++c) direct = direct && matcher.IsChannel(output.args[c], c);
+    direct.id = Regrouped(builder, facts, direct.id);
     if (builder.ConstOf(direct.id) != 0U && CanPrecede(builder, direct.id, fetch)) builder.SetDirect(fetch, direct.id);
   }
   return Schedule(RemoveUnused(std::move(builder).Finish()));

@@ -25,7 +25,9 @@ Program HoistInvariants(const Program& program) {
   for (Value v = 1; v < program.size(); ++v) {
     Instr instr = rewriter.Translate(v);
     if (IsPure(instr.op)) {
-      instr.guard = facts[v].rate == Rate::kPixel ? OutermostGuard(rewriter.builder.code(), instr) : kAlways;
+      // A separable fetch is cheap, and branches often repeat one. NarrowGuards moves it back in.
+      const bool is_free = facts[v].rate != Rate::kPixel || facts.IsSeparable(v);
+      instr.guard = is_free ? kAlways : OutermostGuard(rewriter.builder.code(), instr);
     }
     rewriter.Copy(v, instr);
   }

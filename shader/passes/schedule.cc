@@ -12,6 +12,9 @@
 namespace softshade::ir {
 namespace {
 
+// More fetches in a row would push their texels out of the L1 cache before they are used.
+constexpr size_t kLargestBatch = 4;
+
 class Scheduler {
  public:
   explicit Scheduler(const Program& program)
@@ -106,7 +109,7 @@ class Scheduler {
     }
     if (output != kNoValue) take(output);
     for (Value guard = level; !ready.empty() || !fetches.empty();) {
-      if (ready.empty()) {
+      if (ready.empty() || fetches.size() >= kLargestBatch) {
         for (const Value fetch : std::exchange(fetches, {})) take(fetch);
         continue;
       }

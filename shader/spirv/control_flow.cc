@@ -8,6 +8,47 @@
 #include "shader/spirv/lowering.h"
 
 namespace softshade::spirv {
+namespace {
+
+std::vector<Id> Successors(const Block& block) {
+  const Instruction& last = block.body.back();
+  if (last.code == Code::OpBranch) return {last[0]};
+  if (last.code == Code::OpBranchConditional) return {last[1], last[2]};
+  std::vector<Id> labels;
+  for (size_t i = 1; last.code == Code::OpSwitch && i < last.operands.size(); i += 2) labels.push_back(last[i]);
+  return labels;
+}
+
+// Whether every way through the arm at `start` of an `if` ends in a return or a jump to `exit`.
+bool AlwaysLeaves(const Function& function, Id start, Id merge, Id exit) {
+  std::set<Id> seen{exit};
+  std::vector<Id> pending{start};
+  while (!pending.empty()) {
+    const Id label = pending.back();
+    pending.pop_back();
+    if (!seen.insert(label).second) continue;
+    const size_t index = function.block_of.at(label);
+    if (index < function.block_of.at(start) || index >= function.block_of.at(merge)) return false;
+    for (const Id next : Successors(function.blocks[index])) pending.push_back(next);
+  }
+  return true;
+}
+
+// The arms such as `if (hit) { colour = shade(p); break; }`. Run inside the loop, one would cost
+// its work in every iteration in which any pixel leaves. After the loop it runs once for them all.
+std::vector<Id> LeavingArms(const Function& function, std::span<const Block> loop) {
+  std::vector<Id> arms;
+  for (const Block& block : loop) {
+    if (block.merge.code != Code::OpSelectionMerge || block.body.back().code != Code::OpBranchConditional) continue;
+    for (const Id arm : Successors(block)) {
+      const bool has_work = function.blocks[function.block_of.at(arm)].body.size() > 1;
+      if (has_work && AlwaysLeaves(function, arm, block.merge[0], loop.front().merge[0])) arms.push_back(arm);
+    }
+  }
+  return arms;
+}
+
+}  // namespace
 
 Exprs Lowering::Call(Id function_id, std::span<const Id> arguments) {
   const Function& function = module_.functions.at(function_id);
@@ -196,7 +237,10 @@ Exits Lowering::RunLoop(const Block& header) {
   const Function& function = *frame_->function;
   const size_t first = function.block_of.at(header.label);
   std::set<Id> written;
-  FindWrites(std::span(function.blocks).subspan(first, function.block_of.at(header.merge[0]) - first), written);
+  const auto blocks = std::span(function.blocks).subspan(first, function.block_of.at(header.merge[0]) - first);
+  FindWrites(blocks, written);
+  const std::vector<Id> leaving_arms = LeavingArms(function, blocks);
+  frame_->stops.insert(leaving_arms.begin(), leaving_arms.end());
 
   const int line = glsl_.OriginOf(header.merge.line).file >= 0 ? header.merge.line : builder_.line;
   builder_.line = line;
@@ -249,6 +293,8 @@ Exits Lowering::RunLoop(const Block& header) {
     after_loop(exit.taken.id);
     for (Value& value : exit.variables) after_loop(value);
   }
+  for (const Id arm : leaving_arms) frame_->stops.erase(frame_->stops.find(arm));
+  for (const Id arm : leaving_arms) exits = Resume(std::move(exits), arm);
   return exits;
 }
 

@@ -33,7 +33,9 @@ Exprs Lowering::UniformValue(Id type, int& word, int& texture) {
   const TypeInfo& info = module_.TypeOf(type);
   if (info.kind == TypeInfo::Kind::kSampler) return {Int(texture++)};
   if (info.kind == TypeInfo::Kind::kScalar) {
-    return {Make(builder_.Emit(Op::kUniform, TypeFor(info.scalar), {}, static_cast<uint32_t>(word++)))};
+    const int index = word++;
+    if (std::binary_search(variant_.ones.begin(), variant_.ones.end(), index)) return {Float(1)};
+    return {Make(builder_.Emit(Op::kUniform, TypeFor(info.scalar), {}, static_cast<uint32_t>(index)))};
   }
   Exprs value;
   const size_t parts = std::max(info.members.size(), static_cast<size_t>(info.length));

@@ -92,7 +92,7 @@ Exprs Lowering::Sample(const Fetch& fetch, Expr u, Expr v, Expr lod_x, Expr lod_
   const Value texel = builder_.Emit(Op::kSample, Type::kTexel, {u.id, v.id, lod_x.id, lod_y.id}, site);
   Exprs colour;
   for (uint32_t c = 0; c < 4; ++c) {
-    colour.push_back(c == 3 && fetch.traits.opaque ? Float(1) : Make(builder_.Emit(Op::kChannel, Type::kFloat, {texel}, c)));
+    colour.push_back(fetch.traits.white || (c == 3 && fetch.traits.opaque) ? Float(1) : Make(builder_.Emit(Op::kChannel, Type::kFloat, {texel}, c)));
   }
   const std::string& name = interface_.textures[static_cast<size_t>(fetch.site.texture)].name;
   Show({ir::Probe::Kind::kFetch, name, 0}, {u, v, Max(lod_x, lod_y)});

@@ -33,9 +33,7 @@ Expressions::Expressions(const ir::Program& program, const Layout& layout, const
   std::vector<std::pair<int, Value>> by_depth;
   for (Value v = 0; v < program.size(); ++v) {
     if (layout.rates[v] != rate || !ir::IsLaneOp(program[v].op) || ir::Info(program[v].op).cost < kLongOp) continue;
-    int depth = 0;
-    for (Value g = program[v].guard; g != ir::kAlways; g = program[g].guard) depth += program[g].op == Op::kLoop ? 1 : 0;
-    by_depth.emplace_back(layout.is_scalar[v] ? 0 : -depth, v);
+    by_depth.emplace_back(layout.is_scalar[v] ? 0 : -ir::LoopDepth(program.code, v), v);
   }
   std::sort(by_depth.begin(), by_depth.end());
   for (size_t i = rate == Rate::kPixel ? kLongOpsInline : 0; i < by_depth.size(); ++i) out_of_line_.insert(by_depth[i].second);
@@ -58,7 +56,10 @@ std::string Expressions::Constant(const ir::Instr& instr) const {
 std::string Expressions::Read(Value v) const {
   if (program_[v].op == Op::kConst) return Constant(program_[v]);
   const Rate rate = layout_.rates[v];
-  if (rate == rate_) return fmt::format("v{}{}", v, outline_.homes[v].kind == Home::Kind::kArray ? "[b]" : "");
+  if (rate == rate_) {
+    const bool in_array = outline_.homes[v].kind == Home::Kind::kArray && !at_hand.contains(v);
+    return in_array ? fmt::format("kept{}[b]", v) : fmt::format("v{}", v);
+  }
   if (rate == Rate::kFrame) return fmt::format("Frame<{}>(frame, {})", TypeOf(v), layout_.frame_slots.at(v));
   if (rate == Rate::kRow) return fmt::format("Row<{}>(rows, {})", TypeOf(v), layout_.row_slots.at(v));
   return fmt::format("Column<{}>(columns, {})", TypeOf(v), layout_.column_slots.at(v));
@@ -89,6 +90,24 @@ std::string Expressions::ArrayOf(const ir::Instr& instr) const {
 
 std::string Expressions::FromWord(Value v, const std::string& word) const {
   return fmt::format("{}FromWord<{}>({})", layout_.is_scalar[v] ? "scalar::" : "", TypeOf(v), word);
+}
+
+std::string Expressions::Known(Value v, int depth) const {
+  constexpr int kDeepest = 6;
+  const ir::Instr& instr = program_[v];
+  const Rate rate = layout_.rates[v];
+  if (rate == Rate::kFrame) return fmt::format("KnownFrame({})", Read(v));
+  if (rate == Rate::kRow) return fmt::format("KnownRow(rows, {})", layout_.row_slots.at(v));
+  if (rate == Rate::kColumn) return layout_.column_slots.at(v) < 64 ? fmt::format("span.known[{}]", layout_.column_slots.at(v)) : "";
+  if (depth == kDeepest || (instr.op != Op::kSelect && ir::Info(instr.op).operand != Type::kBool)) return "";
+  std::vector<std::string> operands;
+  bool shows_any = false;
+  ir::ForEachArg(instr, [&](Value arg) {
+    const std::string known = Known(arg, depth + 1);
+    shows_any = shows_any || !known.empty();
+    operands.push_back(known.empty() ? "Known()" : known);
+  });
+  return shows_any ? fmt::format("{}({})", ir::Info(instr.op).name, fmt::join(operands, ", ")) : "";
 }
 
 std::string Expressions::Compute(Value v) const {

@@ -14,12 +14,17 @@ class Expressions {
   Expressions(const ir::Program& program, const Layout& layout, const Outline& outline, ir::Rate rate);
 
   std::string_view TypeOf(ir::Value v) const;
+  // Values that go into an array, and are also at hand as a local.
+  std::set<ir::Value> at_hand;
+
   // Reads `v`, wherever it is kept.
   std::string Read(ir::Value v) const;
   // The same, as a block even if it is a scalar.
   std::string ReadBlock(ir::Value v) const;
   // Computes `v` from its operands.
   std::string Compute(ir::Value v) const;
+  // What the tables alone show of a condition, as a Known. Empty if they show nothing.
+  std::string Known(ir::Value v, int depth = 0) const;
 
  private:
   std::string Constant(const ir::Instr& instr) const;

@@ -1,7 +1,6 @@
 #include "simd/emit/outline.h"
 
 #include <algorithm>
-#include <set>
 
 #include "shader/ir/lifetimes.h"
 
@@ -17,9 +16,6 @@ class Outliner {
   Outliner(const ir::Program& program, const Layout& layout, Outline& outline)
       : program_(program), layout_(layout), outline_(outline), nodes_(outline.nodes), ends_(ir::LoopEnds(program)),
         defined_in_(program.code.size()), scope_of_uses_(program.code.size()), escapes_(program.code.size()), epochs_(program.code.size()) {
-    for (const auto& [fetch, info] : layout.fetches) {
-      for (Value loop = LoopOf(fetch); loop != ir::kAlways; loop = LoopOf(loop)) span_loops_.insert(loop);
-    }
     nodes_.emplace_back();
     outline_.homes.resize(program.code.size());
   }
@@ -84,7 +80,7 @@ class Outliner {
     if (instr.op == Op::kLoop) return OpenLoop(v);
     if (instr.op == Op::kRepeat) return CloseLoop(v);
     if (instr.op == Op::kSample) return PlaceFetch(v);
-    if (layout_.is_scalar[v] && span_loops_.contains(LoopOf(v))) return PlaceBeforeStage(v);
+    if (layout_.is_scalar[v]) return PlaceBeforeStage(v);
     Enter(instr.guard);
     Add(Kind::kInstr, v, current_);
     Define(v, current_);
@@ -123,37 +119,29 @@ class Outliner {
   }
 
   void OpenLoop(Value loop) {
-    const bool is_span_loop = span_loops_.contains(loop);
-    Enter(is_span_loop ? LoopOf(loop) : program_[loop].guard);
-    const size_t outside = current_;
-    Use(program_[loop].guard, outside);
-    if (is_span_loop) {
-      Add(Kind::kEnter, loop, outside);
-      LeaveStage();
-    }
-    current_ = Add(is_span_loop ? Kind::kSpanLoop : Kind::kBlockLoop, loop, current_);
-    const auto carry = [&](Value v, size_t scope) {
-      Define(v, scope);
-      if (is_span_loop && !layout_.is_scalar[v]) outline_.homes[v].kind = Home::Kind::kArray;
+    Enter(LoopOf(loop));
+    Add(Kind::kEnter, loop, current_);
+    Use(program_[loop].guard, current_);
+    for (Value phi = loop + 1; program_[phi].op == Op::kPhi; ++phi) Use(program_[phi].args[0], current_);
+    LeaveStage();
+    current_ = Add(Kind::kLoop, loop, current_);
+    const auto carry = [&](Value v) {
+      Define(v, current_);
+      if (!layout_.is_scalar[v]) outline_.homes[v].kind = Home::Kind::kArray;
     };
-    carry(loop, current_);
-    for (Value phi = loop + 1; program_[phi].op == Op::kPhi; ++phi) {
-      carry(phi, current_);
-      Use(program_[phi].args[0], outside);
-    }
-    for (Value result = ends_[loop] + 1; program_[result].op == Op::kResult; ++result) carry(result, nodes_[current_].parent);
+    carry(loop);
+    for (Value phi = loop + 1; program_[phi].op == Op::kPhi; ++phi) carry(phi);
+    for (Value result = ends_[loop] + 1; program_[result].op == Op::kResult; ++result) carry(result);
   }
 
   void CloseLoop(Value repeat) {
     const Value loop = program_[repeat].guard;
     Enter(loop);
+    Add(Kind::kIterate, loop, current_);
     Use(program_[repeat].args[0], current_);
     for (Value phi = loop + 1; program_[phi].op == Op::kPhi; ++phi) Use(program_[phi].args[1], current_);
     for (Value result = repeat + 1; program_[result].op == Op::kResult; ++result) Use(program_[result].args[0], current_);
-    if (span_loops_.contains(loop)) {
-      Add(Kind::kIterate, loop, current_);
-      LeaveStage();
-    }
+    LeaveStage();
     current_ = nodes_[current_].parent;
   }
 
@@ -162,14 +150,14 @@ class Outliner {
       Home& home = outline_.homes[v];
       if (home.kind == Home::Kind::kArray) continue;
       const size_t scope = scope_of_uses_[v];
-      if (scope == defined_in_[v] && program_[v].op != Op::kResult) continue;
+      if (scope == defined_in_[v]) continue;
       home.kind = InStage(scope) ? Home::Kind::kDeclared : Home::Kind::kArray;
       if (home.kind == Home::Kind::kDeclared) {
-        nodes_[scope].declares.push_back(v);
-      } else if (escapes_[v] || program_[v].op == Op::kResult) {
+        nodes_[scope].zeroes.push_back(v);
+      } else if (escapes_[v]) {
         size_t stage = defined_in_[v];
         while (nodes_[stage].kind != Kind::kStage) stage = nodes_[stage].parent;
-        nodes_[stage].declares.push_back(v);
+        nodes_[stage].zeroes.push_back(v);
       }
     }
   }
@@ -204,7 +192,6 @@ class Outliner {
   Outline& outline_;
   std::vector<Node>& nodes_;
   const ir::PerValue<Value> ends_;
-  std::set<Value> span_loops_;
   size_t current_ = 0;
   ir::PerValue<size_t> defined_in_;
   ir::PerValue<size_t> scope_of_uses_;  // The innermost node that holds its definition and all uses.

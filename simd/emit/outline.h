@@ -1,8 +1,9 @@
 // The shape of a kernel's per-pixel function.
 //
-// A fetch works on a whole span, so fetches cut the function into stages, each a loop over the
-// span's blocks. Guards, and loops with no fetch in them, nest inside a stage and work on one
-// block. A loop with a fetch in it is a span loop, and has stages inside it.
+// Fetches and loops work on a whole span, so they cut the function into stages. A stage is a C++
+// loop over the span's blocks, with the guards nested inside it. Running each iteration of a
+// shader's loop for all blocks lets the CPU overlap their chains of dependent instructions, and
+// computes what depends only on the counter once.
 #pragma once
 
 #include "simd/emit/layout.h"
@@ -12,23 +13,22 @@ namespace softshade::simd {
 struct Node {
   enum class Kind : uint8_t {
     kFunction,
-    kSpanLoop,
+    kLoop,
     kFetch,
     kStage,
     // Inside a stage:
     kGuard,
-    kBlockLoop,
-    kInstr,    // A scalar one may also stand outside.
+    kInstr,    // A scalar one stands outside.
     kAsk,      // Notes the block's coordinates for a fetch, and whether it is wanted.
-    kEnter,    // Starts the block on a span loop.
-    kIterate,  // Ends the block's iteration of a span loop.
+    kEnter,    // Starts the block on a loop.
+    kIterate,  // Ends the block's iteration of a loop.
   };
 
   Kind kind = Kind::kFunction;
-  ir::Value value = ir::kAlways;  // A stage's is the span loop that it is in, if any.
+  ir::Value value = ir::kAlways;  // A stage's is the loop that it is in, if any.
   size_t parent = 0;
   std::vector<size_t> children;
-  std::vector<ir::Value> declares;  // Values that are set in one child and read in another.
+  std::vector<ir::Value> zeroes;  // Values that a child may skip, and that are read all the same.
 };
 
 // Where a per-pixel value is kept.

@@ -24,6 +24,11 @@ class PixelPrinter {
     code_.Line("const uint32_t* const frame = span.frame;");
     code_.Line("const uint32_t* const rows = span.rows;");
     code_.Line("Blocks in0 = span.blocks;  // Those not yet finished.");
+    for (int number = 0; const auto& [fetch, info] : layout_.fetches) {
+      const std::string known = info.u_slot >= 0 && DirectOf(fetch) != ir::kNoValue ? spell_.Known(DirectOf(fetch)) : "";
+      if (!known.empty()) code_.Line("if (in0 = FetchKnown(span, {}, in0, {}); in0 == 0) return;", number, known);
+      ++number;
+    }
     if (std::any_of(ends_.begin(), ends_.end(), [](Value end) { return end != ir::kNoValue; })) {
       code_.Line("PerBlock<int64_t> spent = {{}};");
     }
@@ -32,7 +37,7 @@ class PixelPrinter {
     }
     for (Value v = 1; v < program_.size(); ++v) {
       const Home& home = outline_.homes[v];
-      if (home.kind == Home::Kind::kArray) code_.Line("{0}* const v{1} = {0}_arrays[{2}];", spell_.TypeOf(v), v, home.slot);
+      if (home.kind == Home::Kind::kArray) code_.Line("{0}* const kept{1} = {0}_arrays[{2}];", spell_.TypeOf(v), v, home.slot);
     }
     Children(outline_.nodes.front());
     code_.Line("}}");
@@ -55,9 +60,9 @@ class PixelPrinter {
   }
 
   void Children(const Node& node) {
-    for (const Value v : node.declares) {
+    for (const Value v : node.zeroes) {
       if (outline_.homes[v].kind == Home::Kind::kArray) {
-        code_.Line("v{}[b] = {{}};", v);
+        code_.Line("kept{}[b] = {{}};", v);
       } else {
         code_.Line("{} v{}{{}};", spell_.TypeOf(v), v);
       }
@@ -67,10 +72,9 @@ class PixelPrinter {
       switch (child.kind) {
         case Kind::kStage: Stage(child); break;
         case Kind::kGuard: Guard(child); break;
-        case Kind::kBlockLoop: BlockLoop(child); break;
-        case Kind::kSpanLoop: SpanLoop(child); break;
-        case Kind::kEnter: EnterSpanLoop(child.value); break;
-        case Kind::kIterate: IterateSpanLoop(child.value); break;
+        case Kind::kLoop: Loop(child); break;
+        case Kind::kEnter: EnterLoop(child.value); break;
+        case Kind::kIterate: Iterate(child.value); break;
         case Kind::kAsk: Ask(child.value); break;
         case Kind::kFetch: Fetch(child.value); break;
         default: Instruction(child.value);
@@ -78,25 +82,36 @@ class PixelPrinter {
     }
   }
 
+  void Close(const Node& scope) {
+    for (const size_t child : scope.children) {
+      if (outline_.nodes[child].kind == Kind::kInstr) spell_.at_hand.erase(outline_.nodes[child].value);
+    }
+    code_.Line("}}");
+  }
+
   void Stage(const Node& stage) {
+    std::string directs;
     for (const size_t index : stage.children) {
       const Node& child = outline_.nodes[index];
       if (child.kind == Kind::kEnter) code_.Line("Blocks in{} = 0;", child.value);
       if (child.kind != Kind::kAsk) continue;
       code_.Line("Blocks wanted{0} = 0, direct{0} = 0;", child.value);
       asked_.insert(child.value);
+      if (DirectOf(child.value) != ir::kNoValue) directs += fmt::format(" | direct{}", child.value);
     }
     code_.Line("for (const int b : Each(in{})) {{", stage.value);
     if (!layout_.column_slots.empty()) code_.Line("const uint32_t* const columns = ColumnsOf(span, b, {});", layout_.column_slots.size());
     Children(stage);
-    code_.Line("}}");
+    Close(stage);
+    // No other fetch is needed for a block that one fetch finishes.
+    if (!directs.empty()) code_.Line("in0 &= ~({});", directs.substr(3));
   }
 
   // Every lane runs what is inside, or none does. Select sorts them out afterwards.
   void Guard(const Node& guard) {
     code_.Line("if ({}) {{", Test("Any", TestOf(program_, layout_, guard.value)));
     Children(guard);
-    code_.Line("}}");
+    Close(guard);
   }
 
   void Instruction(Value v) {
@@ -110,20 +125,24 @@ class PixelPrinter {
     }
     if (instr.type == ir::Type::kNone) {
       code_.Line("{};", spell_.Compute(v));
-    } else if (outline_.homes[v].kind == Home::Kind::kLocal) {
-      code_.Line("const {} v{} = {};", spell_.TypeOf(v), v, spell_.Compute(v));
+    } else if (outline_.homes[v].kind == Home::Kind::kDeclared) {
+      code_.Line("v{} = {};", v, spell_.Compute(v));
     } else {
-      code_.Line("{} = {};", Read(v), spell_.Compute(v));
+      code_.Line("const {} v{} = {};", spell_.TypeOf(v), v, spell_.Compute(v));
+      if (outline_.homes[v].kind != Home::Kind::kArray) return;
+      code_.Line("kept{0}[b] = v{0};", v);
+      spell_.at_hand.insert(v);
     }
   }
 
   void Ask(Value fetch) {
     const ir::Instr& instr = program_[fetch];
-    code_.Line("if ({}) {{", instr.guard == LoopOf(fetch) ? "true" : Test("Any", instr.guard));
+    const bool is_guarded = instr.guard != LoopOf(fetch);
+    if (is_guarded) code_.Line("if ({}) {{", Test("Any", instr.guard));
     code_.Line("wanted{} |= Bit(b);", fetch);
     if (DirectOf(fetch) != ir::kNoValue) code_.Line("direct{} |= BitIf({}, b);", fetch, Test("All", DirectOf(fetch)));
     for (size_t i = 0; const std::string& array : CoordinateArrays(fetch)) code_.Line("{}[b] = {};", array, ReadBlock(instr.args[i++]));
-    code_.Line("}}");
+    if (is_guarded) code_.Line("}}");
   }
 
   std::vector<std::string> CoordinateArrays(Value fetch) const {
@@ -137,11 +156,12 @@ class PixelPrinter {
   void Fetch(Value v) {
     code_.From(program_[v].line);
     const bool is_direct = DirectOf(v) != ir::kNoValue;
-    const std::string wanted = asked_.contains(v) ? fmt::format("wanted{} & in{}", v, LoopOf(v)) : fmt::format("in{}", LoopOf(v));
     const std::string direct = !is_direct ? "0" : asked_.contains(v) ? fmt::format("direct{}", v) : "in0";
-    code_.Line("Fetch(span, {}, {{{}}}, {}, {}, v{});", std::distance(layout_.fetches.begin(), layout_.fetches.find(v)),
+    std::string wanted = fmt::format("in{}", LoopOf(v));
+    if (asked_.contains(v)) wanted = fmt::format("(wanted{} & {}) | {}", v, wanted, direct);
+    code_.Line("Fetch(span, {}, {{{}}}, {}, {}, kept{});", std::distance(layout_.fetches.begin(), layout_.fetches.find(v)),
                fmt::join(CoordinateArrays(v), ", "), wanted, direct, v);
-    if (is_direct) code_.Line("in0 &= ~{};", direct);
+    if (direct == "in0") code_.Line("return;");
   }
 
   std::string Overruns(Value loop) const {
@@ -150,53 +170,25 @@ class PixelPrinter {
   }
 
   // All next values are read before any is assigned, since one may be another's Phi.
-  void AdvancePhis(Value loop, bool scalars, bool blocks) {
+  void AdvancePhis(Value loop, bool scalars) {
     std::vector<Value> phis = Following(loop, Op::kPhi);
-    std::erase_if(phis, [&](Value phi) { return !(layout_.is_scalar[phi] ? scalars : blocks); });
+    std::erase_if(phis, [&](Value phi) { return layout_.is_scalar[phi] != scalars; });
     for (const Value phi : phis) code_.Line("const {} next{} = {};", spell_.TypeOf(phi), phi, Read(program_[phi].args[1]));
     for (const Value phi : phis) code_.Line("{} = next{};", Read(phi), phi);
   }
 
-  // Ends an iteration for one block, and opens an `if` for when no lane goes round again.
-  void IfFinished(Value loop) {
-    const Value again = program_[ends_[loop]].args[0];
-    const std::vector<Value> results = Following(ends_[loop], Op::kResult);
-    if (layout_.is_scalar[again]) {
-      // All lanes leave together.
-      code_.Line("if (!{} || {}) {{", Read(again), Overruns(loop));
-      for (const Value result : results) code_.Line("{} = {};", Read(result), ReadBlock(program_[result].args[0]));
-      return;
-    }
-    // A lane that has left keeps computing, but no longer updates its results.
-    for (const Value result : results) code_.Line("{0} = Select({1}, {2}, {0});", Read(result), Read(loop), ReadBlock(program_[result].args[0]));
-    code_.Line("{0} = And({0}, {1});", Read(loop), Read(again));
-    code_.Line("if (!Any({}) || {}) {{", Read(loop), Overruns(loop));
-  }
-
-  void BlockLoop(const Node& node) {
-    const Value loop = node.value;
-    code_.From(program_[loop].line);
-    code_.Line("M v{} = {};", loop, ReadBlock(program_[loop].guard));
-    for (const Value phi : Following(loop, Op::kPhi)) code_.Line("{} v{} = {};", spell_.TypeOf(phi), phi, Read(program_[phi].args[0]));
-    code_.Line("for (int n{0} = 1;; ++n{0}) {{", loop);
-    Children(node);
-    IfFinished(loop);
-    code_.Line("break;");
-    code_.Line("}}");
-    AdvancePhis(loop, /*scalars=*/true, /*blocks=*/true);
-    code_.Line("}}");
-  }
-
-  void EnterSpanLoop(Value loop) {
+  void EnterLoop(Value loop) {
+    code_.Line("if ({}) {{", Test("Any", program_[loop].guard));
+    code_.Line("in{} |= Bit(b);", loop);
     code_.Line("{} = {};", Read(loop), ReadBlock(program_[loop].guard));
-    code_.Line("in{} |= BitIf(Any({}), b);", loop, Read(loop));
     for (const Value phi : Following(loop, Op::kPhi)) {
       if (!layout_.is_scalar[phi]) code_.Line("{} = {};", Read(phi), ReadBlock(program_[phi].args[0]));
     }
+    code_.Line("}}");
     for (const Value result : Following(ends_[loop], Op::kResult)) code_.Line("{} = {{}};", Read(result));
   }
 
-  void SpanLoop(const Node& node) {
+  void Loop(const Node& node) {
     const Value loop = node.value;
     code_.From(program_[loop].line);
     for (const Value phi : Following(loop, Op::kPhi)) {
@@ -204,22 +196,34 @@ class PixelPrinter {
     }
     code_.Line("for (int n{0} = 1; in{0} != 0; ++n{0}) {{", loop);
     Children(node);
-    AdvancePhis(loop, /*scalars=*/true, /*blocks=*/false);
+    AdvancePhis(loop, /*scalars=*/true);
     code_.Line("}}");
   }
 
-  void IterateSpanLoop(Value loop) {
-    IfFinished(loop);
-    code_.Line("in{} &= ~Bit(b);", loop);
-    code_.Line("}}");
-    AdvancePhis(loop, /*scalars=*/false, /*blocks=*/true);
+  void Iterate(Value loop) {
+    const Value again = program_[ends_[loop]].args[0];
+    const std::vector<Value> results = Following(ends_[loop], Op::kResult);
+    if (layout_.is_scalar[again]) {
+      // All lanes leave together.
+      code_.Line("if (!{} || {}) {{", Read(again), Overruns(loop));
+      code_.Line("in{} &= ~Bit(b);", loop);
+      for (const Value result : results) code_.Line("{} = {};", Read(result), ReadBlock(program_[result].args[0]));
+      code_.Line("}}");
+    } else {
+      // A lane that has left keeps computing, but no longer updates its results.
+      for (const Value result : results) code_.Line("{0} = Select({1}, {2}, {0});", Read(result), Read(loop), ReadBlock(program_[result].args[0]));
+      code_.Line("const M stay = And({}, {});", Read(loop), Read(again));
+      code_.Line("in{} &= ~BitIf({} | !Any(stay), b);", loop, Overruns(loop));
+    }
+    AdvancePhis(loop, /*scalars=*/false);
+    if (!layout_.is_scalar[again]) code_.Line("{} = stay;", Read(loop));
   }
 
   const ir::Program& program_;
   const Layout& layout_;
   const Outline& outline_;
   CodeText& code_;
-  const Expressions spell_;
+  Expressions spell_;
   const ir::PerValue<Value> ends_;
   std::set<Value> asked_;
 };
