@@ -18,14 +18,14 @@ void PrintFully(const Checker& checker, const CheckResult& result, int levels) {
   fmt::print("ref against OpenGL: {}\n  driver: {}\n", Summary(result.gl, levels), checker.gl_name());
   if (result.frame > 0) fmt::print("  the worst frame is {}\n", result.frame);
   for (const Finding& cause : result.causes) fmt::print("  {}:{}: {} [{}]\n", cause.file, cause.line, cause.text.message, softshade::NameOf(cause.rule));
-  if (result.on_edges > 0) fmt::print("  {} pixels hinge on the last bit of a coordinate\n", result.on_edges);
+  if (result.by_rounding > 0) fmt::print("  {} pixels hinge on the rounding of a coordinate or an angle\n", result.by_rounding);
   if (result.verdict == Verdict::kSame) fmt::print("The pictures agree.\n");
   if (result.verdict == Verdict::kUnstable) fmt::print("The pictures differ only where any two drivers may.\n");
   if (result.verdict == Verdict::kDiffers) fmt::print("The pictures disagree, in {} pixels that nothing explains.\n", result.unexplained + result.simd.CountAbove(0));
 }
 
 void PrintRow(const std::string& name, const CheckResult& result, int levels) {
-  std::string causes = result.on_edges > 0 ? " edges" : "";
+  std::string causes = result.by_rounding > 0 ? " rounding" : "";
   for (const Finding& cause : result.causes) causes += fmt::format(" {}:{}", softshade::NameOf(cause.rule), cause.line);
   fmt::print("{:<32} {:<9} {:>8.3f}% {:>4}  {}{}\n", name, result.simd.Largest() == 0 ? "identical" : "DIFFERS", 100 * result.gl.ShareWithin(levels),
              result.gl.Largest(), NameOf(result.verdict), causes);
@@ -54,7 +54,7 @@ int Check(const Flags& flags) {
                 {"simd", {{"engine", checker.simd_name()}, {"identical", result.simd.Largest() == 0}, {"max_difference", result.simd.Largest()}}},
                 {"gl", {{"driver", checker.gl_name()}, {"tolerance", levels}, {"share_within", result.gl.ShareWithin(levels)},
                         {"max_difference", result.gl.Largest()}, {"pixels_over", result.gl.CountAbove(levels)},
-                        {"on_edges", result.on_edges}, {"unexplained", result.unexplained}}},
+                        {"by_rounding", result.by_rounding}, {"unexplained", result.unexplained}}},
                 {"causes", causes}};
   });
   if (is_folder && !flags.json) {

@@ -15,24 +15,29 @@ namespace {
 // Draws nothing, and notes which code the job would run.
 class Recorder final : public Engine {
  public:
+  explicit Recorder(bool is_general) : is_general_(is_general) {}
+
   void Prepare(const Draw& /*draw*/) override {}
   void Run(const Draw& draw) override {
-    ShaderKey key(draw.shader, VariantOf(draw));
+    ShaderKey key(draw.shader, is_general_ ? VariantOf(draw).General() : VariantOf(draw));
     if (std::find(keys.begin(), keys.end(), key) == keys.end()) keys.push_back(std::move(key));
   }
   void BuildLevels(Surface& /*surface*/, int /*count*/) override {}
   std::string Describe() const override { return "recorder"; }
 
   std::vector<ShaderKey> keys;
+
+ private:
+  bool is_general_;
 };
 
-// A Godot node's code depends on what it is drawn over. A program may use any of them.
-void Record(const Job& job, bool every_screen, Recorder& recorder) {
+void Record(const Job& job, bool is_general, Recorder& recorder) {
   video::Playback playback(job, recorder);
   SupplyStandIns(playback.scene(), job);
   playback.Render();
   LayerState& layer = playback.scene().layer(0);
-  if (!every_screen || !layer.source().IsGodot()) return;
+  if (!is_general || !layer.source().IsGodot()) return;
+  // A node's code depends on what it is drawn over, and a program may draw it over anything.
   const Size size = playback.scene().size();
   for (const Image& screen : {TestPicture(size, 0), Image(size)}) {
     layer.SetInput("screen", screen.view());
@@ -54,7 +59,7 @@ void PrintPasses(ir::Program program) {
 int Emit(const Flags& flags) {
   const Job job = flags.job.ToJob();
   const bool prebuilds = !flags.emit.prebuilt.empty();
-  Recorder recorder;
+  Recorder recorder(prebuilds);
   Record(job, prebuilds, recorder);
   std::vector<simd::KernelSource> kernels;
   for (const auto& [shader, variant] : recorder.keys) {

@@ -10,6 +10,7 @@ namespace softshade {
 // Reads a PNG, JPEG or OpenEXR file, upright and top row first. 16-bit PNG and OpenEXR give a
 // float image.
 Image ReadImage(const std::filesystem::path& path);
+Image DecodeImage(std::string_view file);
 
 // The pixel format that a file of this name stores. Refuses other extensions than .png, .jpg,
 // .jpeg and .exr.

@@ -139,7 +139,9 @@ std::string_view NameOfOtherFormat(std::string_view file) {
   return file.empty() ? "empty" : "of an unknown format";
 }
 
-Image Decode(std::string_view file) {
+}  // namespace
+
+Image DecodeImage(std::string_view file) {
   if (file.starts_with(kPngSignature)) {
     CheckPngChunks(file);
     return DecodeWithStb(file);
@@ -149,12 +151,10 @@ Image Decode(std::string_view file) {
   Fail("the file is {}; images must be PNG, JPEG or OpenEXR", NameOfOtherFormat(file));
 }
 
-}  // namespace
-
 Image ReadImage(const std::filesystem::path& path) {
   const std::string file = ReadFile(path, limits::kImageFileBytes);
   try {
-    return Decode(file);
+    return DecodeImage(file);
   } catch (const Error& error) {
     Fail("{}: {}", path.string(), error.what());
   }

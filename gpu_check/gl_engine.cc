@@ -118,6 +118,8 @@ class GlEngine final : public Engine {
   static DeviceTexture& CopyOf(const Surface& surface) { return *static_cast<DeviceTexture*>(surface.device_copy.get()); }
 
   DeviceTexture& Resident(Surface& surface, bool as_float = false) {
+    // Godot blurs its screen in floats. In 8 bits, llvmpipe darkens each level a little.
+    as_float = as_float || (surface.mip_filter() != MipFilter::kBox && purpose_ != Purpose::kTime);
     if (!surface.device_copy) surface.device_copy = std::make_shared<DeviceTexture>(gl_, as_float || surface.pixels().format == Format::kFloat);
     DeviceTexture& texture = CopyOf(surface);
     if (std::exchange(texture.is_stale, false)) {

@@ -55,7 +55,7 @@ void Checker::Explain(const Job& job, CheckResult& result) const {
   for (Finding& finding : LintFrame(job, result.frame, threads_)) {
     if (Excuse(finding.pixels, tolerance_.levels, left) > 0) result.causes.push_back(std::move(finding));
   }
-  result.on_edges = Excuse(EdgeTies(job, result.frame, threads_), tolerance_.levels, left);
+  result.by_rounding = Excuse(RoundingSensitive(job, result.frame, threads_), tolerance_.levels, left);
   result.unexplained = left.CountAbove(tolerance_.levels);
   result.verdict = tolerance_.Accepts(left) ? Verdict::kUnstable : Verdict::kDiffers;
 }

@@ -25,7 +25,7 @@ struct CheckResult {
   Verdict verdict = Verdict::kSame;
   // The rest is filled in only if OpenGL is outside the tolerance.
   std::vector<Finding> causes;
-  int64_t on_edges = 0;
+  int64_t by_rounding = 0;
   int64_t unexplained = 0;
 };
 

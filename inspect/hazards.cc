@@ -133,7 +133,9 @@ uint32_t Alternative(Rule rule, const Sight& sight, int lane, int choice) {
     case Rule::kSinPrecision: {
       // What rounding the argument, and a good GPU's own error, come to.
       const double error = 2e-6 + 2.4e-7 * std::abs(sight.Number(0, lane));
-      return pick(ours + error, ours - error, ours + 0.37 * error);
+      if (choice < 2) return pick(ours + error, ours - error, 0);
+      const uint32_t noise = (sight.tile.Arg(sight.value, 0)[lane] ^ static_cast<uint32_t>(choice) * 0x9e3779b9U) * 0x85ebca6bU;
+      return InType(sight, ours + error * static_cast<int32_t>(noise) * 0x1p-31);
     }
     case Rule::kSmoothstepEdges: {
       const Numbers x = Operands(sight, lane);

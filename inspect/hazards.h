@@ -30,9 +30,10 @@ bool MayBeHazard(const Sight& sight);
 // The rule that the instruction breaks in this lane, if any.
 std::optional<Rule> HazardAt(const Sight& sight, int lane);
 
+// Three choices show every rule. Only kSinPrecision has more, each with a different error.
 inline constexpr int kAlternatives = 3;
 
-// The bits that some other GPU might give in this lane. `choice` is below kAlternatives.
+// The bits that some other GPU might give in this lane.
 uint32_t Alternative(Rule rule, const Sight& sight, int lane, int choice);
 
 struct HazardText {

@@ -68,7 +68,7 @@ Finding FindingAt(const Shader& shader, Origin origin, Rule rule, Difference pix
 
 class Linter {
  public:
-  Linter(const Job& job, int threads) : replayer_(job, threads) {}
+  Linter(const Job& job, int threads, int sin_tries) : replayer_(job, threads), sin_tries_(sin_tries) {}
 
   Image LintFrame(int frame, std::vector<Finding>& findings) {
     std::set<Site> sites;
@@ -101,7 +101,7 @@ class Linter {
     const int threshold = is_sin ? 4 : 1;
     const int64_t fewest = is_sin ? std::max(8, picture.size().width * picture.size().height / 500) : 1;
     Difference pixels(picture.view(), picture.view());
-    for (int choice = 0; choice < kAlternatives; ++choice) {
+    for (int choice = 0; choice < (is_sin ? sin_tries_ : kAlternatives); ++choice) {
       const Image other = replayer_.Render(frame, [&](const Sight& sight) {
         for (int lane = 0; lane < ref::kTileLanes && site.Holds(sight); ++lane) {
           if (sight.IsActive(lane) && HazardAt(sight, lane) == site.rule) sight.tile.Out(sight.value)[lane] = Alternative(site.rule, sight, lane, choice);
@@ -136,6 +136,7 @@ class Linter {
   }
 
   Replayer replayer_;
+  int sin_tries_;
   std::mutex mutex_;
 };
 
@@ -178,7 +179,7 @@ void LintEndpoints(const Job& job, int threads, std::vector<Finding>& findings) 
 
 LintResult Lint(const Job& job, int threads) {
   LintResult result;
-  Linter linter(job, threads);
+  Linter linter(job, threads, kAlternatives);
   result.picture = linter.LintFrame(0, result.findings);
   for (int frame = 1; frame < job.frames; ++frame) linter.LintFrame(frame, result.findings);
   LintEndpoints(job, threads, result.findings);
@@ -189,20 +190,21 @@ LintResult Lint(const Job& job, int threads) {
 
 std::vector<Finding> LintFrame(const Job& job, int frame, int threads) {
   std::vector<Finding> findings;
-  Linter(job, threads).LintFrame(frame, findings);
+  constexpr int kSinTries = 16;
+  Linter(job, threads, kSinTries).LintFrame(frame, findings);
   return findings;
 }
 
-Difference EdgeTies(const Job& job, int frame, int threads) {
+Difference RoundingSensitive(const Job& job, int frame, int threads) {
   Replayer replayer(job, threads);
   const Image picture = replayer.Render(frame);
   Difference ties(picture.view(), picture.view());
   for (const auto& [x, y] : {std::pair{1, 2}, {-1, -2}, {2, -1}, {-2, 1}}) {
     const Image nudged = replayer.Render(frame, [x = x, y = y](const Sight& sight) {
       const ir::Op op = sight.instr().op;
-      if (op != ir::Op::kFragX && op != ir::Op::kFragY) return;
+      if (op != ir::Op::kFragX && op != ir::Op::kFragY && op != ir::Op::kAtan) return;
       uint32_t* const lanes = sight.tile.Out(sight.value);
-      const float shift = static_cast<float>(op == ir::Op::kFragX ? x : y) / 4096;
+      const float shift = static_cast<float>(op == ir::Op::kFragY ? y : x) / (op == ir::Op::kAtan ? 8192.0f : 4096.0f);
       for (int i = 0; i < ref::kTileLanes; ++i) lanes[i] = scalar::Bits(scalar::FromBits(lanes[i]) + shift);
     });
     ties.Merge(Difference(picture.view(), nudged.view()));

@@ -31,10 +31,11 @@ struct LintResult {
 // inputs get stand-ins.
 LintResult Lint(const Job& job, int threads);
 
-// The same for the hazards of one frame.
+// The same for the hazards of one frame, but trying harder to find every pixel that each can change.
 std::vector<Finding> LintFrame(const Job& job, int frame, int threads);
 
-// The pixels that change if gl_FragCoord moves by a rounding error: those exactly on an edge.
-Difference EdgeTies(const Job& job, int frame, int threads);
+// The pixels that change if gl_FragCoord moves by a rounding error, as those exactly on an edge
+// do, or if asin, acos and atan are as rough as GPUs may make them.
+Difference RoundingSensitive(const Job& job, int frame, int threads);
 
 }  // namespace softshade

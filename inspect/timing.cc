@@ -34,8 +34,8 @@ class Timer::TimedEngine final : public Engine {
   std::unique_ptr<Engine> inner_;
 };
 
-Timer::Timer(const Job& job, std::unique_ptr<Engine> engine)
-    : frames_(job.frames), engine_(std::make_unique<TimedEngine>(std::move(engine))), playback_(job, *engine_) {
+Timer::Timer(const Job& job, std::unique_ptr<Engine> engine, const ImageLoader& load)
+    : frames_(job.frames), engine_(std::make_unique<TimedEngine>(std::move(engine))), playback_(job, *engine_, load) {
   playback_.Seek(0);
   SupplyStandIns(playback_.scene(), job);
   target_ = Image(playback_.scene().size());

@@ -7,7 +7,7 @@ namespace softshade {
 // Times the draws of a job on one engine. Missing inputs get stand-ins.
 class Timer {
  public:
-  Timer(const Job& job, std::unique_ptr<Engine> engine);
+  Timer(const Job& job, std::unique_ptr<Engine> engine, const ImageLoader& load = ReadImage);
   Timer(const Timer&) = delete;
   Timer& operator=(const Timer&) = delete;
   ~Timer();

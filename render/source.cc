@@ -1,5 +1,7 @@
 #include "render/source.h"
 
+#include <dlfcn.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <list>
@@ -124,10 +126,14 @@ bool RegisterPackedSource(const unsigned char* bytes, size_t count) {
 fs::path TransitionsFolder() {
   const char* const chosen = std::getenv("SOFTSHADE_TRANSITIONS");
   if (chosen != nullptr && *chosen != '\0') return chosen;
+  constexpr const char* kBelowPrefix = "share/softshade/transitions";
+  Dl_info module{};
+  dladdr(&TheShared(), &module);
+  const bool is_library = module.dli_fname != nullptr && fs::path(module.dli_fname).filename().string().starts_with("libsoftshade");
   std::error_code ignored;
-  // Installed, the program is in bin/. In the build folder it is beside share/.
-  const fs::path home = fs::read_symlink("/proc/self/exe", ignored).parent_path();
-  return (home.filename() == "bin" ? home.parent_path() : home) / "share/softshade/transitions";
+  // In the build folder the program is beside share/. Installed, it is in bin/ and the library in lib/.
+  const fs::path home = fs::canonical(is_library ? module.dli_fname : "/proc/self/exe", ignored).parent_path();
+  return (fs::exists(home / kBelowPrefix, ignored) ? home : home.parent_path()) / kBelowPrefix;
 }
 
 std::vector<fs::path> SourcesIn(const fs::path& folder) {

@@ -60,6 +60,14 @@ struct Variant {
   bool float_target = false;
   bool probes = false;
   auto operator<=>(const Variant&) const = default;
+
+  // The same without what only saves time, so that its code serves more draws.
+  Variant General() const {
+    Variant general = *this;
+    general.ones.clear();
+    for (Texture& texture : general.textures) texture.white = false;
+    return general;
+  }
 };
 
 }  // namespace softshade

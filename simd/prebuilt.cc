@@ -25,6 +25,11 @@ bool RegisterPrebuilt(const std::string& fingerprint, const Kernel* (*for_target
   return TheRegistry().kernels.emplace(fingerprint, for_target).second;
 }
 
+bool HasPrebuilt() {
+  const std::scoped_lock lock(TheRegistry().mutex);
+  return !TheRegistry().kernels.empty();
+}
+
 const Kernel* FindPrebuilt(const KernelSource& source, int64_t target) {
   const std::scoped_lock lock(TheRegistry().mutex);
   const auto found = TheRegistry().kernels.find(source.fingerprint);

@@ -33,13 +33,17 @@ KernelInputs InputsFor(Native effect, const Draw& draw) {
 Compiler& SimdEngine::compiler() { return compiler_ ? *compiler_ : compiler_.emplace(target_); }
 
 SimdEngine::Generated& SimdEngine::GeneratedFor(const Draw& draw) {
-  ShaderKey key(draw.shader, VariantOf(draw));
+  const ShaderKey key(draw.shader, VariantOf(draw));
   const auto found = generated_.find(key);
   if (found != generated_.end()) return found->second;
-  KernelSource source = Transliterate(*draw.shader, key.second);
-  // It lives as long as the program, so nothing owns it.
-  std::shared_ptr<const Kernel> prebuilt(std::shared_ptr<void>(), FindPrebuilt(source, target_));
-  return generated_[std::move(key)] = {std::move(source), std::move(prebuilt)};
+  if (HasPrebuilt()) {
+    KernelSource general = Transliterate(*draw.shader, key.second.General());
+    if (const Kernel* const kernel = FindPrebuilt(general, target_)) {
+      // It lives as long as the program, so nothing owns it.
+      return generated_[key] = {std::move(general), {std::shared_ptr<void>(), kernel}};
+    }
+  }
+  return generated_[key] = {Transliterate(*draw.shader, key.second), nullptr};
 }
 
 const SimdEngine::Generated& SimdEngine::Compiled(const Draw& draw) {

@@ -9,6 +9,7 @@
 #include "core/job_text.h"
 #include "core/limits.h"
 #include "shader/dialect/macro_growth.h"
+#include "shader/dialect/rewrite.h"
 #include "shader/spirv/glslang.h"
 
 namespace softshade::dialect {
@@ -131,6 +132,7 @@ Source Preprocess(std::vector<SourceFile> files, std::string_view definitions, c
     return IsOneOf(token, {"#", "__VERSION__", "GL_ES"}) || (token.kind == Token::Kind::kWord && Mentions(defined, token.text));
   });
   if (!has_macros) return source;
+  CheckNesting(source);
   CheckMacroGrowth(joiner.lines, glsl);
 
   glsl.text = fmt::format("#version 400\n#define SS_EMPTY\n{}", definitions);

@@ -1,5 +1,5 @@
 // The passes between the IR that `ref` runs and the IR that becomes a kernel. None changes a byte
-// of the picture; tests/shader/random_program_test.cc checks that after each one.
+// of the picture; tests/shader/passes_test.cc checks that after each one.
 #pragma once
 
 #include <span>

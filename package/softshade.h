@@ -1,0 +1,3 @@
+#pragma once
+
+#include "render/softshade.h"  // IWYU pragma: export

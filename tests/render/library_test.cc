@@ -1,0 +1,87 @@
+#include <softshade/gtest.h>
+
+#include <cfenv>
+#include <future>
+
+#include "support/support.h"
+
+namespace softshade::test {
+namespace {
+
+fs::path Iris() { return Root() / "examples/iris.glsl"; }
+
+TEST(Library, RendersFromSeveralThreadsAtOnce) {
+  const Image from = Noise({97, 41}, 1);
+  const Image to = Noise({97, 41}, 2);
+  const auto draw = [&](EngineKind engine, double progress) {
+    Renderer renderer(Iris(), {.engine = engine, .threads = 2});
+    renderer.SetInput("from", from.view());
+    renderer.SetInput("to", to.view());
+    renderer.Set("progress", {progress});
+    auto other = std::async(std::launch::async, [&] { return renderer.Render(); });
+    Image image = renderer.Render();
+    EXPECT_TRUE(Same(image, other.get()));
+    return image;
+  };
+  std::vector<std::future<Image>> images(6);
+  for (size_t i = 0; i < images.size(); ++i) images[i] = std::async(std::launch::async, draw, EngineKind::kSimd, static_cast<double>(i) / 5);
+  for (size_t i = 0; i < images.size(); ++i) EXPECT_TRUE(Same(images[i].get(), draw(EngineKind::kRef, static_cast<double>(i) / 5)));
+}
+
+TEST(Library, SeesNewPixelsAndTheirMipLevels) {
+  const Image screen = Noise({64, 64}, 1, /*opaque=*/true);
+  Renderer renderer("trampoline");
+  renderer.SetInput("screen", screen.view());
+  renderer.Render();
+  Fill(screen.view(), {0.2f, 0.4f, 0.6f, 1});
+  renderer.SetInput("screen", screen.view());
+  EXPECT_TRUE(Same(renderer.Render(), screen));
+}
+
+TEST(Library, RefusesBadViewsAndNames) {
+  Renderer renderer("push");
+  const Image image({4, 4});
+  EXPECT_THAT(ErrorOf([&] { renderer.SetInput("from", {image.view().data, 4, 4, 8}); }), HasSubstr("stride"));
+  EXPECT_THAT(ErrorOf([&] { renderer.SetInput("form", image.view()); }), HasSubstr("no input 'form'; it has from, to"));
+  EXPECT_THAT(ErrorOf([&] { renderer.Render(); }), HasSubstr("-i from=FILE"));
+}
+
+TEST(Library, IgnoresAndKeepsTheCallersFloatMode) {
+  const std::string shader = "uniform float k = 0.1; void main() { gl_FragColor = vec4(gl_FragCoord.xy / 7.0 * k, 1e-38 * k * gl_FragCoord.x, 1.0 / 3.0); }";
+  const Image expected = RenderText(shader, {}, Ref(), {}, Format::kFloat);
+  std::fesetround(FE_UPWARD);
+#if defined(__x86_64__)
+  constexpr unsigned kFlushDenormals = 0x8040;
+  __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | kFlushDenormals);
+#endif
+  for (const EngineKind kind : {EngineKind::kRef, EngineKind::kSimd}) {
+    EXPECT_TRUE(Same(RenderText(shader + " ", {}, *MakeEngine({.engine = kind}), {}, Format::kFloat), expected));
+  }
+  EXPECT_EQ(std::fegetround(), FE_UPWARD);
+  std::fesetenv(FE_DFL_ENV);
+}
+
+TEST(Library, TheMatcherComparesWithAGolden) {
+  const TempFolder folder;
+  const Image image = Noise({8, 8}, 1);
+  const fs::path golden = folder.Write("a.png", image);
+  EXPECT_THAT(image, MatchesGolden(golden));
+  image.view().Row(3)[0] ^= 1;
+  EXPECT_THAT(image, MatchesGolden(golden, 1));
+  EXPECT_THAT(image, Not(MatchesGolden(golden)));
+  EXPECT_TRUE(Same(ReadImage(folder / "a.actual.png"), image));
+}
+
+TEST(Package, InstallsAnywhereAndBuildsShadersIntoAProgram) {
+  SKIP_UNLESS(std::getenv("SOFTSHADE_SANITISED") == nullptr, "a build without sanitisers");
+  const TempFolder folder;
+  folder.Succeed("cmake --install $BUILD --prefix $PWD/first; mv first moved\n"
+                 "cmake -S $ROOT/examples/find_package -B iris -G Ninja -DCMAKE_PREFIX_PATH=$PWD/moved -DCMAKE_CXX_FLAGS=-ffp-contract=fast; cmake --build iris\n"
+                 "SOFTSHADE_CXX=/nowhere iris/iris iris.png\n"
+                 "moved/bin/softshade render $ROOT/examples/tiles.frag --engine simd -o tiles.png");
+  const Inputs inputs{{"from", Flat({320, 180}, {1, 0, 0, 1})}, {"to", Flat({320, 180}, {0, 0, 1, 1})}};
+  EXPECT_TRUE(Same(ReadImage(folder / "iris.png"), Render({.layers = {{.source = Iris()}}}, Ref(), inputs)));
+}
+
+}  // namespace
+}  // namespace softshade::test

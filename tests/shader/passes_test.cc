@@ -1,0 +1,55 @@
+#include "shader/passes/passes.h"
+
+#include "simd/emit/emit.h"
+#include "support/random_shader.h"
+#include "support/support.h"
+
+namespace softshade::test {
+namespace {
+
+std::string Kernel(const std::string& body) {
+  const auto source = SourceFromText({"secret_name.glsl", "uniform float secret; vec4 transition(vec2 uv) {" + body + "}"});
+  return simd::Transliterate(*source->shader, {.textures = {{}, {}}}).body;
+}
+
+std::string PerPixel(const std::string& body) {
+  const std::string kernel = Kernel(body);
+  return kernel.substr(kernel.find("void PerPixel"));
+}
+
+TEST(Passes, ListingShowsGuards) {
+  const auto source = SourceFromText({"a.frag", "void main() { float x = gl_FragCoord.x; if (x < 2.0) x = sqrt(x); gl_FragColor = vec4(x); }"});
+  EXPECT_EQ(ir::Listing(source->shader->Lower({})), R"(v1 = FragX
+v2 = Const 2
+v3 = Less v1 v2
+v4 = Within v0 v3
+v5 = Sqrt v1 if v4
+v6 = Select v3 v5 v1
+v7 = Output v6 v6 v6 v6
+)");
+}
+
+TEST(Passes, WorkLeavesThePixelLoopWhenItCan) {
+  EXPECT_THAT(PerPixel("return vec4(sin(secret), sin(uv.x), sin(uv.y), 1.0);"), Not(HasSubstr("Sin")));
+  EXPECT_THAT(PerPixel("return vec4(sin(uv.x * uv.y));"), HasSubstr("Sin"));
+  EXPECT_THAT(PerPixel("float s = 0.0; for (int i = 0; i < 4; ++i) s += sin(uv.x * float(i)) * uv.y; return vec4(s);"), Not(HasSubstr("Sin")));
+}
+
+TEST(Passes, AWipeCopiesPixelsWithoutFloatMaths) {
+  EXPECT_THAT(PerPixel("return mix(getFromColor(uv), getToColor(uv), step(uv.x, progress));"), HasSubstr("FetchKnown(span, 1"));
+}
+
+TEST(Passes, NoUserTextReachesTheKernel) {
+  EXPECT_THAT(Kernel("float secret_too = secret; /* secret */ return vec4(secret_too);"), Not(HasSubstr("secret")));
+}
+
+TEST(RandomPrograms, EachPassKeepsTheBytes) {
+  for (uint32_t seed = 0; seed < 500; ++seed) ASSERT_EQ(RandomDisagreement(seed, nullptr), std::nullopt);
+}
+
+TEST(RandomPrograms, SimdGivesTheSameBytes) {
+  for (uint32_t seed = 0; seed < 40; ++seed) ASSERT_EQ(RandomDisagreement(seed, &Simd()), std::nullopt);
+}
+
+}  // namespace
+}  // namespace softshade::test

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "shader/engine.h"
+
+namespace softshade::test {
+
+// A GL transition of random statements: branches, loops, switches, arrays, calls, fetches,
+// derivatives and `discard`. The same seed gives the same text on every machine.
+std::string RandomShader(uint32_t seed);
+
+// Runs that shader on `ref`, after each pass and on `simd` if given, with random samplers, sizes
+// and formats. Says where the bytes first change, with the shader, or nothing if they never do.
+std::optional<std::string> RandomDisagreement(uint32_t seed, Engine* simd);
+
+}  // namespace softshade::test

@@ -1,0 +1,47 @@
+// libFuzzer's entry for each parser that we wrote. $SOFTSHADE_FUZZ chooses one. An Error is a
+// refusal, and so is fine; any other exception, a crash or a hang is a fault.
+#include <cstdlib>
+
+#include "core/error.h"
+#include "core/image_file.h"
+#include "golden/case_file.h"
+#include "render/godot/resource.h"
+#include "render/shadertoy/load.h"
+#include "simd/emit/emit.h"
+
+namespace softshade {
+namespace {
+
+void Transliterate(const Source& source) {
+  Variant variant{.output = {.blend = Blend::kMix}};
+  variant.textures.resize(source.shader->interface().textures.size(), {.mipmaps = true});
+  simd::Transliterate(*source.shader, variant);
+}
+
+void Parse(std::string_view parser, const std::string& text) {
+  if (parser == "shader") {
+    Transliterate(*SourceFromText({"fuzz", text}));
+  } else if (parser == "shadertoy") {
+    ParseShadertoyExport("fuzz", text);
+  } else if (parser == "resource") {
+    ParseGodotResource("fuzz", text);
+  } else if (parser == "case") {
+    ParseCase("fuzz", text);
+  } else {
+    DecodeImage(text);
+  }
+}
+
+}  // namespace
+}  // namespace softshade
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name.
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  static const char* const kParser = std::getenv("SOFTSHADE_FUZZ");
+  try {
+    softshade::Parse(kParser != nullptr ? kParser : "shader", {reinterpret_cast<const char*>(data), size});
+  } catch (const softshade::Error&) {
+    return 0;
+  }
+  return 0;
+}
