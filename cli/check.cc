@@ -18,7 +18,7 @@ void PrintFully(const Checker& checker, const CheckResult& result, int levels) {
   fmt::print("ref against OpenGL: {}\n  driver: {}\n", Summary(result.gl, levels), checker.gl_name());
   if (result.frame > 0) fmt::print("  the worst frame is {}\n", result.frame);
   for (const Finding& cause : result.causes) fmt::print("  {}:{}: {} [{}]\n", cause.file, cause.line, cause.text.message, softshade::NameOf(cause.rule));
-  if (result.by_rounding > 0) fmt::print("  {} pixels hinge on the rounding of a coordinate or an angle\n", result.by_rounding);
+  if (result.by_rounding > 0) fmt::print("  {} pixels hinge on rounding: on an edge, in a hash, or in an angle\n", result.by_rounding);
   if (result.verdict == Verdict::kSame) fmt::print("The pictures agree.\n");
   if (result.verdict == Verdict::kUnstable) fmt::print("The pictures differ only where any two drivers may.\n");
   if (result.verdict == Verdict::kDiffers) fmt::print("The pictures disagree, in {} pixels that nothing explains.\n", result.unexplained + result.simd.CountAbove(0));

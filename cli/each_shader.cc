@@ -48,7 +48,6 @@ std::vector<Json> ForEachShader(const Flags& flags, const std::function<Json(con
       result["error"] = error.what();
       if (!flags.json) fmt::print("{:<32} error: {}\n", name, error.what());
     }
-    (void)std::fflush(stdout);
   }
   return results;
 }

@@ -32,6 +32,7 @@ int RunCommand(int argc, const char* const* argv) {
 }  // namespace
 
 int main(int argc, char** argv) {
+  (void)std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);  // In step with messages, in a CI log.
   // Keeps freed frames for the next ones. Getting each from the system costs more than shading it.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 256 << 20);

@@ -15,7 +15,7 @@ bool Spring::Step(float delta) {
   if (phase_ == Phase::kEasing) {
     elapsed_ += delta;
     const auto duration = static_cast<float>(settings_.start_delay);
-    const bool is_over = elapsed_ >= duration;
+    const bool is_over = elapsed_ > duration;
     const double t = is_over ? 1 : double{elapsed_ / duration};
     force_ = settings_.height * t * t * t * t;
     if (is_over) phase_ = Phase::kReleased;

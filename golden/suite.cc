@@ -27,7 +27,7 @@ bool IsMarked(const fs::path& path) {
 
 fs::path RealPath(const fs::path& path) {
   std::error_code ignored;
-  return fs::weakly_canonical(fs::absolute(path), ignored);
+  return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
 }
 
 // Hidden folders are passed over, and links to folders are not followed.

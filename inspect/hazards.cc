@@ -70,6 +70,12 @@ uint32_t DomainAlternative(const Sight& sight, int lane, int choice) {
   return Bits(choice == 0 ? NAN : choice == 1 ? 1.0f : 0.0f);
 }
 
+// From -1 to 1, and the same for the same bits, as a driver's errors are.
+double Noise(uint32_t bits, uint32_t attempt) {
+  const uint32_t mixed = (bits ^ attempt * 0x9e3779b9U) * 0x85ebca6bU;
+  return static_cast<int32_t>((mixed ^ mixed >> 15) * 0xc2b2ae35U) * 0x1p-31;
+}
+
 std::string_view Symbol(Op op) { return op == Op::kAdd ? "+" : op == Op::kSub ? "-" : op == Op::kMul ? "*" : "/"; }
 
 }  // namespace
@@ -103,7 +109,7 @@ std::optional<Rule> HazardAt(const Sight& sight, int lane) {
   const bool is_binary = ir::Info(op).arity == 2;
   if (op == Op::kIDiv || op == Op::kUDiv) return sight.Number(1, lane) == 0 ? std::optional(Rule::kDivisionByZero) : std::nullopt;
   const float result = Result(sight, lane);
-  if (std::isfinite(result)) return op == Op::kSin || op == Op::kCos ? std::optional(Rule::kSinPrecision) : std::nullopt;
+  if (std::isfinite(result)) return (op == Op::kSin || op == Op::kCos) && sight.Number(0, lane) != 0 ? std::optional(Rule::kSinPrecision) : std::nullopt;
   const double a = sight.Number(0, lane);
   const double b = is_binary ? sight.Number(1, lane) : 1;
   if (std::isnan(a) || std::isnan(b)) return std::nullopt;
@@ -134,14 +140,34 @@ uint32_t Alternative(Rule rule, const Sight& sight, int lane, int choice) {
       // What rounding the argument, and a good GPU's own error, come to.
       const double error = 2e-6 + 2.4e-7 * std::abs(sight.Number(0, lane));
       if (choice < 2) return pick(ours + error, ours - error, 0);
-      const uint32_t noise = (sight.tile.Arg(sight.value, 0)[lane] ^ static_cast<uint32_t>(choice) * 0x9e3779b9U) * 0x85ebca6bU;
-      return InType(sight, ours + error * static_cast<int32_t>(noise) * 0x1p-31);
+      return InType(sight, ours + error * Noise(sight.tile.Arg(sight.value, 0)[lane], static_cast<uint32_t>(choice)));
     }
     case Rule::kSmoothstepEdges: {
       const Numbers x = Operands(sight, lane);
       return Bits(x[2] <= x[0] ? 0.0f : 1.0f);
     }
     default: return Bits(ours);
+  }
+}
+
+void RoundDifferently(const Sight& sight, uint32_t attempt) {
+  const Op op = sight.instr().op;
+  uint32_t* const lanes = sight.tile.Out(sight.value);
+  // Each quadrant in turn, and not along a diagonal.
+  constexpr float kShifts[] = {1, 2, -1, -2};
+  const float shift = kShifts[(attempt + (op == Op::kFragY ? 1 : 0)) % 4];
+  for (int i = 0; i < ref::kTileLanes; ++i) {
+    const float ours = Result(sight, i);
+    if (op == Op::kFragX || op == Op::kFragY || op == Op::kAtan) {
+      if (attempt < 4) lanes[i] = Bits(ours + shift / (op == Op::kAtan ? 8192.0f : 4096.0f));
+    } else if (op == Op::kAdd || op == Op::kSub || op == Op::kMul || op == Op::kDiv) {
+      const double a = sight.Number(0, i);
+      const double b = sight.Number(1, i);
+      const double exact = op == Op::kAdd ? a + b : op == Op::kSub ? a - b : op == Op::kMul ? a * b : a / b;
+      if (exact != ours && Noise(lanes[i], attempt) > 0) lanes[i] = Bits(std::nextafter(ours, exact > ours ? INFINITY : -INFINITY));
+    } else {
+      return;
+    }
   }
 }
 

@@ -36,6 +36,10 @@ inline constexpr int kAlternatives = 3;
 // The bits that some other GPU might give in this lane.
 uint32_t Alternative(Rule rule, const Sight& sight, int lane, int choice);
 
+// Changes the instruction's value by as much as a driver may: by fusing or reordering arithmetic,
+// by interpolating gl_FragCoord, or with rough inverse trigonometry. Each `attempt` differs.
+void RoundDifferently(const Sight& sight, uint32_t attempt);
+
 struct HazardText {
   std::string message;
   Numbers operands;

@@ -9,7 +9,6 @@
 
 #include "inspect/stand_ins.h"
 #include "shader/dialect/tokens.h"
-#include "shader/ir/scalar.h"
 #include "video/playback.h"
 
 namespace softshade {
@@ -196,20 +195,15 @@ std::vector<Finding> LintFrame(const Job& job, int frame, int threads) {
 }
 
 Difference RoundingSensitive(const Job& job, int frame, int threads) {
+  constexpr uint32_t kTries = 12;
   Replayer replayer(job, threads);
   const Image picture = replayer.Render(frame);
-  Difference ties(picture.view(), picture.view());
-  for (const auto& [x, y] : {std::pair{1, 2}, {-1, -2}, {2, -1}, {-2, 1}}) {
-    const Image nudged = replayer.Render(frame, [x = x, y = y](const Sight& sight) {
-      const ir::Op op = sight.instr().op;
-      if (op != ir::Op::kFragX && op != ir::Op::kFragY && op != ir::Op::kAtan) return;
-      uint32_t* const lanes = sight.tile.Out(sight.value);
-      const float shift = static_cast<float>(op == ir::Op::kFragY ? y : x) / (op == ir::Op::kAtan ? 8192.0f : 4096.0f);
-      for (int i = 0; i < ref::kTileLanes; ++i) lanes[i] = scalar::Bits(scalar::FromBits(lanes[i]) + shift);
-    });
-    ties.Merge(Difference(picture.view(), nudged.view()));
+  Difference sensitive(picture.view(), picture.view());
+  for (uint32_t attempt = 0; attempt < kTries; ++attempt) {
+    const Image other = replayer.Render(frame, [attempt](const Sight& sight) { RoundDifferently(sight, attempt); });
+    sensitive.Merge(Difference(picture.view(), other.view()));
   }
-  return ties;
+  return sensitive;
 }
 
 }  // namespace softshade

@@ -34,8 +34,7 @@ LintResult Lint(const Job& job, int threads);
 // The same for the hazards of one frame, but trying harder to find every pixel that each can change.
 std::vector<Finding> LintFrame(const Job& job, int frame, int threads);
 
-// The pixels that change if gl_FragCoord moves by a rounding error, as those exactly on an edge
-// do, or if asin, acos and atan are as rough as GPUs may make them.
+// The pixels that RoundDifferently can change: those exactly on an edge, or made by a hash.
 Difference RoundingSensitive(const Job& job, int frame, int threads);
 
 }  // namespace softshade

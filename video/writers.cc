@@ -52,8 +52,10 @@ class RawSink final : public Sink {
   void Write(int /*number*/, VideoFrame& frame) override {
     const ImageView& image = frame.Rgba().view();
     const size_t bytes = image.row_bytes() * static_cast<size_t>(image.height);
-    if (std::fwrite(image.data, 1, bytes, stdout) != bytes || std::fflush(stdout) != 0) {
-      Fail("cannot write to standard output: {}", std::strerror(errno));
+    for (size_t done = 0; done < bytes;) {
+      const ssize_t written = TEMP_FAILURE_RETRY(write(STDOUT_FILENO, image.data + done, bytes - done));
+      if (written < 0) Fail("cannot write to standard output: {}", std::strerror(errno));
+      done += static_cast<size_t>(written);
     }
   }
 };

@@ -25,6 +25,8 @@ void ScaleByAlpha(const ImageView& image, bool undo) {
   }
 }
 
+bool HasLens(const Source& source) { return source.effect != nullptr && source.effect->native == Native::kMagnifier; }
+
 class GodotHost final : public Host {
  public:
   GodotHost(Layers& layers, Engine& engine) : layers_(layers), engine_(engine), is_3_(layers[0].source().dialect == Dialect::kGodot3) {}
@@ -125,7 +127,7 @@ class GodotHost final : public Host {
     if (Input* const input = layer.Find(name)) {
       return {&input->SurfaceFor(/*flipped=*/false), layer.SamplerFor(name, input->imported.Over(hints.sampler))};
     }
-    if (source.shader->native() == Native::kMagnifier) return {&DefaultLens(rect), layer.SamplerFor(name, {})};
+    if (HasLens(source)) return {&DefaultLens(rect), layer.SamplerFor(name, {})};
     return {&Plain(hints.unbound), {}};
   }
 
@@ -184,8 +186,8 @@ class GodotHost final : public Host {
     NodeGeometry node{size, is_3_, pose.rect, std::nullopt};
     if (const Input* const texture = layer.Find("texture")) {
       node.texture = texture->pixels().size();
-    } else if (source.shader->native() == Native::kMagnifier) {
-      node.texture = lens_->image.size();
+    } else if (HasLens(source)) {
+      node.texture = DefaultLens(pose.rect).pixels().size();
     }
     PlaceNode(node, draw);
     if (source.godot.vertex) {

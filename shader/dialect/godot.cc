@@ -134,7 +134,6 @@ class Reader {
     code.has_vertex = code.has_vertex || (is_function && part[1] == "vertex");
     code.has_fragment = code.has_fragment || (is_function && part[1] == "fragment");
     for (Token token : part) {
-      if (token == "main") token.text.insert(0, kRenamed);
       if (code.version == Dialect::kGodot3 && IsFloatLiteral(token)) token.text = AsGodot3Prints(token.text);
       code.tokens.push_back(std::move(token));
     }
@@ -167,7 +166,7 @@ GodotShader WrapGodot(SourceFile file, Dialect version, const std::optional<fs::
   };
   Source source = Preprocess({std::move(file)}, kDefinitions, includer);
   if (!Mentions(source.tokens, "shader_type")) source.FailAt({}, "a Godot shader must start with shader_type canvas_item;");
-  source.tokens = Modernise(source.tokens);
+  source.tokens = RenameMain(Modernise(source.tokens));
 
   GodotShader shader;
   Reader reader(source, version, shader);

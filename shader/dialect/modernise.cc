@@ -90,6 +90,13 @@ Tokens Modernise(TokenSpan tokens) {
   return modern;
 }
 
+Tokens RenameMain(Tokens tokens) {
+  for (Token& token : tokens) {
+    if (token == "main") token.text.insert(0, kRenamed);
+  }
+  return tokens;
+}
+
 void CheckNesting(const Source& source) {
   // Each operator of an expression, and each `else`, is one more level of glslang's tree.
   constexpr int kLongestChain = 10 * limits::kNesting;

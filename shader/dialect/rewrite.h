@@ -9,6 +9,9 @@ namespace softshade::dialect {
 // declared under a name that later GLSL took.
 Tokens Modernise(TokenSpan tokens);
 
+// For the dialects in which `main` is ours, and a free name for the user.
+Tokens RenameMain(Tokens tokens);
+
 // Makes each variable and `out` parameter start at zero, each time that its declaration runs.
 Tokens ZeroVariables(TokenSpan tokens);
 

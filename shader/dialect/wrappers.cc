@@ -82,9 +82,7 @@ Source WrapShadertoy(std::vector<SourceFile> files) {
     uniform sampler2D iChannel0, iChannel1, iChannel2, iChannel3;
     out vec4 ss_color;)";
   if (Mentions(source.tokens, "st_assert")) inputs += "void st_assert(bool c) {} void st_assert(bool c, int v) {}";
-  for (Token& token : source.tokens) {
-    if (token == "main") token.text.insert(0, kRenamed);
-  }
+  source.tokens = RenameMain(std::move(source.tokens));
   return Between(inputs, std::move(source),
                  "void main() { vec4 ss_result = vec4(0.0, 0.0, 0.0, 1.0); mainImage(ss_result, gl_FragCoord.xy); ss_color = ss_result; }");
 }

@@ -113,7 +113,8 @@ std::string Expressions::Known(Value v, int depth) const {
 std::string Expressions::Compute(Value v) const {
   const ir::Instr& instr = program_[v];
   const auto [a, b, c, d, direct] = instr.args;
-  const char* const coarse = instr.imm != 0 ? "Coarse" : "";
+  // In a table's function the other axis does not vary, and neighbouring lanes are other quads.
+  const char* const coarse = instr.imm != 0 && rate_ == Rate::kPixel ? "Coarse" : "";
   switch (instr.op) {
     case Op::kUniform: return FromWord(v, fmt::format("uniforms[{}]", instr.imm));
     case Op::kFragX: return "FragX(x)";
