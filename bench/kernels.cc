@@ -20,12 +20,14 @@ namespace softshade {
 namespace {
 
 void CountPixels(benchmark::State& state, Size size) {
-  state.counters["Mpixel"] = {size.width * (size.height / 1e6), benchmark::Counter::kIsIterationInvariantRate};
+  state.counters["Mpixel"] = {size.width * (size.height / 1e6),
+                              benchmark::Counter::kIsIterationInvariantRate};
 }
 
 void Draws(benchmark::State& state, const Job& job, const EngineOptions& options) try {
   Timer timer(job, MakeEngine(options, gpu_check::Purpose::kTime));
-  for ([[maybe_unused]] const auto iteration : state) state.SetIterationTime(timer.NextFrame() / 1000);
+  for ([[maybe_unused]] const auto iteration : state)
+    state.SetIterationTime(timer.NextFrame() / 1000);
   CountPixels(state, timer.size());
 } catch (const MissingError& error) {
   state.SkipWithError(error.what());
@@ -35,7 +37,8 @@ void Memcpy(benchmark::State& state, Size size) {
   const Image from = TestPicture(size, 1);
   const Image to(size);
   for ([[maybe_unused]] const auto iteration : state) {
-    std::memcpy(to.view().data, from.view().data, from.view().row_bytes() * static_cast<size_t>(size.height));
+    std::memcpy(to.view().data, from.view().data,
+                from.view().row_bytes() * static_cast<size_t>(size.height));
     benchmark::ClobberMemory();
   }
   CountPixels(state, size);
@@ -50,10 +53,12 @@ void Remap(benchmark::State& state, Size size) {
   const cv::Vec2f half(static_cast<float>(size.width) / 2, static_cast<float>(size.height) / 2);
   map.forEach<cv::Vec2f>([&](cv::Vec2f& source, const int* at) {
     const cv::Vec2f away = cv::Vec2f(static_cast<float>(at[1]), static_cast<float>(at[0])) - half;
-    source = half + away * (1.3f - 0.3f * std::min(std::hypot(away[0] / half[0], away[1] / half[1]), 1.0f));
+    source = half + away * (1.3f - 0.3f * std::min(std::hypot(away[0] / half[0], away[1] / half[1]),
+                                                   1.0f));
   });
   cv::Mat to;
-  for ([[maybe_unused]] const auto iteration : state) cv::remap(from, to, map, {}, cv::INTER_LINEAR, cv::BORDER_REPLICATE);
+  for ([[maybe_unused]] const auto iteration : state)
+    cv::remap(from, to, map, {}, cv::INTER_LINEAR, cv::BORDER_REPLICATE);
   CountPixels(state, size);
 }
 #endif
@@ -61,21 +66,29 @@ void Remap(benchmark::State& state, Size size) {
 void Register(Size size) {
   const std::pair<const char*, Layer> effects[] = {
       {"trampoline", {.source = "trampoline", .set = {{"force", {-0.3}}}}},
-      {"trampoline_linear", {.source = "trampoline", .samplers = {{"screen", {true, false}}}, .set = {{"force", {-0.3}}}}},
+      {"trampoline_linear",
+       {.source = "trampoline",
+        .samplers = {{"screen", {true, false}}},
+        .set = {{"force", {-0.3}}}}},
       {"magnifier", {.source = "magnifier", .set = {{"zoom", {0.43}}}}},
       {"push", {.source = "push", .set = {{"progress", {0.3337}}}}}};
   const std::string dimensions = fmt::format("{}x{}", size.width, size.height);
   const int cores = ThreadsOf({});
   std::vector<std::pair<std::string, EngineOptions>> engines;
   for (const int64_t target : simd::Targets()) {
-    for (int threads = 1; threads <= cores; threads *= 2) engines.push_back({simd::TargetName(target), {EngineKind::kSimd, simd::TargetName(target), threads}});
+    for (int threads = 1; threads <= cores; threads *= 2)
+      engines.push_back(
+          {simd::TargetName(target), {EngineKind::kSimd, simd::TargetName(target), threads}});
   }
   engines.push_back({"ref", {EngineKind::kRef, "", cores}});
   engines.push_back({"gl", {EngineKind::kGl, "", cores}});
   for (const auto& [effect, layer] : effects) {
     for (const auto& [engine, options] : engines) {
-      const std::string name = fmt::format("{}/{}/{}/threads:{}", effect, dimensions, engine, options.threads);
-      benchmark::RegisterBenchmark(name.c_str(), Draws, Job{.layers = {layer}, .size = size}, options)->UseManualTime();
+      const std::string name =
+          fmt::format("{}/{}/{}/threads:{}", effect, dimensions, engine, options.threads);
+      benchmark::RegisterBenchmark(name.c_str(), Draws, Job{.layers = {layer}, .size = size},
+                                   options)
+          ->UseManualTime();
     }
   }
   benchmark::RegisterBenchmark(("memcpy/" + dimensions).c_str(), Memcpy, size)->UseRealTime();
@@ -90,7 +103,9 @@ void Register(Size size) {
 int main(int argc, char** argv) {
   benchmark::SetDefaultTimeUnit(benchmark::kMillisecond);
   benchmark::Initialize(&argc, argv);
-  for (const softshade::Size size : {softshade::Size{256, 256}, {1280, 720}, {1920, 1080}, {3840, 2160}}) softshade::Register(size);
+  for (const softshade::Size size :
+       {softshade::Size{256, 256}, {1280, 720}, {1920, 1080}, {3840, 2160}})
+    softshade::Register(size);
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
 }

@@ -9,7 +9,8 @@ namespace softshade {
 
 size_t PlainStbPngBytes(const ImageView& image) {
   int size = 0;
-  std::free(stbi_write_png_to_mem(image.data, static_cast<int>(image.stride), image.width, image.height, 4, &size));
+  std::free(stbi_write_png_to_mem(image.data, static_cast<int>(image.stride), image.width,
+                                  image.height, 4, &size));
   return static_cast<size_t>(size);
 }
 

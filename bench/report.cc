@@ -39,7 +39,8 @@ constexpr Line kLines[] = {
     {"push-memcpy", "Push", "`memcpy`", "0.67x"},
     {"generated-push", "The published push shader, transliterated", "hand-written", "0.8x"},
     {"generated-godot", "The two published Godot shaders, transliterated", "hand-written", "0.8x"},
-    {"transitions", "125 GL Transitions, at progress 0.2, 0.5 and 0.8", "llvmpipe", "10x, none under 1.5x"},
+    {"transitions", "125 GL Transitions, at progress 0.2, 0.5 and 0.8", "llvmpipe",
+     "10x, none under 1.5x"},
     {"resized", "4 transitions from 720p inputs", "llvmpipe", ""},
     {"godot", "8 blended Godot nodes", "llvmpipe", "5x"},
     {"shadertoy", "40 single-pass Shadertoy shaders, 720p", "llvmpipe", "2x, none under 1x"},
@@ -68,7 +69,9 @@ Groups ReadRows(const std::vector<std::string>& files) {
   }
   Groups groups;
   for (const auto& [key, row] : best) groups[std::get<0>(key)].push_back(row);
-  for (auto& [group, rows] : groups) std::sort(rows.begin(), rows.end(), [](const Row& a, const Row& b) { return a.ratio() < b.ratio(); });
+  for (auto& [group, rows] : groups)
+    std::sort(rows.begin(), rows.end(),
+              [](const Row& a, const Row& b) { return a.ratio() < b.ratio(); });
   return groups;
 }
 
@@ -79,14 +82,18 @@ double GeometricMean(const std::vector<Row>& rows, double Row::*time) {
 }
 
 std::string Table(const Groups& groups) {
-  std::string table = "| Work | Peer | Ours, ms | Peer, ms | Speed | Worst | Goal |\n|---|---|---:|---:|---:|---|---|\n";
+  std::string table =
+      "| Work | Peer | Ours, ms | Peer, ms | Speed | Worst | Goal "
+      "|\n|---|---|---:|---:|---:|---|---|\n";
   for (const Line& line : kLines) {
     if (!groups.contains(line.group)) continue;
     const std::vector<Row>& rows = groups.at(line.group);
     const double ours = GeometricMean(rows, &Row::ours_ms);
     const double peer = GeometricMean(rows, &Row::peer_ms);
-    const std::string worst = rows.size() > 1 ? fmt::format("{:.3g}x, {}", rows[0].ratio(), rows[0].name) : "";
-    table += fmt::format("| {} | {} | {:.3g} | {:.3g} | **{:.3g}x** | {} | {} |\n", line.work, line.peer, ours, peer, peer / ours, worst, line.goal);
+    const std::string worst =
+        rows.size() > 1 ? fmt::format("{:.3g}x, {}", rows[0].ratio(), rows[0].name) : "";
+    table += fmt::format("| {} | {} | {:.3g} | {:.3g} | **{:.3g}x** | {} | {} |\n", line.work,
+                         line.peer, ours, peer, peer / ours, worst, line.goal);
   }
   return table;
 }
@@ -94,7 +101,9 @@ std::string Table(const Groups& groups) {
 // A dot for each shader, slowest first, on a logarithmic scale.
 std::string Chart(const Groups& groups) {
   pugi::xml_document document;
-  const auto add = [](pugi::xml_node parent, const char* tag, const std::vector<std::pair<const char*, std::string>>& attributes, const std::string& text = "") {
+  const auto add = [](pugi::xml_node parent, const char* tag,
+                      const std::vector<std::pair<const char*, std::string>>& attributes,
+                      const std::string& text = "") {
     pugi::xml_node node = parent.append_child(tag);
     for (const auto& [name, value] : attributes) node.append_attribute(name) = value.c_str();
     if (!text.empty()) node.text() = text.c_str();
@@ -102,15 +111,25 @@ std::string Chart(const Groups& groups) {
   };
   const auto number = [](double x) { return fmt::format("{:.1f}", x); };
   const auto height = [](double ratio) { return 270 - 36 * std::log2(ratio); };
-  const pugi::xml_node svg = add(document, "svg", {{"xmlns", "http://www.w3.org/2000/svg"}, {"viewBox", "0 0 760 330"}, {"font-family", "sans-serif"}, {"font-size", "12"}});
+  const pugi::xml_node svg = add(document, "svg",
+                                 {{"xmlns", "http://www.w3.org/2000/svg"},
+                                  {"viewBox", "0 0 760 330"},
+                                  {"font-family", "sans-serif"},
+                                  {"font-size", "12"}});
   add(svg, "rect", {{"width", "760"}, {"height", "330"}, {"fill", "white"}});
   for (const int ratio : {1, 2, 5, 10, 20, 50, 100}) {
-    add(svg, "path", {{"d", fmt::format("M44 {}H750", number(height(ratio)))}, {"stroke", ratio == 1 ? "#333" : "#ddd"}});
-    add(svg, "text", {{"x", "38"}, {"y", number(height(ratio) + 4)}, {"text-anchor", "end"}}, fmt::format("{}x", ratio));
+    add(svg, "path",
+        {{"d", fmt::format("M44 {}H750", number(height(ratio)))},
+         {"stroke", ratio == 1 ? "#333" : "#ddd"}});
+    add(svg, "text", {{"x", "38"}, {"y", number(height(ratio) + 4)}, {"text-anchor", "end"}},
+        fmt::format("{}x", ratio));
   }
-  add(svg, "text", {{"x", "44"}, {"y", "320"}}, "Speed against llvmpipe of each shader, from the slowest to the fastest");
+  add(svg, "text", {{"x", "44"}, {"y", "320"}},
+      "Speed against llvmpipe of each shader, from the slowest to the fastest");
   constexpr std::array<std::array<const char*, 3>, 3> kSeries{
-      {{"transitions", "GL Transitions", "#2563b0"}, {"shadertoy", "Shadertoy", "#d9660b"}, {"multipass", "Shadertoy, multi-pass", "#27884a"}}};
+      {{"transitions", "GL Transitions", "#2563b0"},
+       {"shadertoy", "Shadertoy", "#d9660b"},
+       {"multipass", "Shadertoy, multi-pass", "#27884a"}}};
   for (double x = 56; const auto& [group, label, colour] : kSeries) {
     if (!groups.contains(group)) continue;
     add(svg, "text", {{"x", number(x)}, {"y", "18"}, {"fill", colour}}, label);
@@ -118,8 +137,12 @@ std::string Chart(const Groups& groups) {
     const std::vector<Row>& rows = groups.at(group);
     for (double i = 0.5; const Row& row : rows) {
       const double left = 50 + 695 * i++ / static_cast<double>(rows.size());
-      add(add(svg, "circle", {{"cx", number(left)}, {"cy", number(height(row.ratio()))}, {"r", "2.5"}, {"fill", colour}}), "title", {},
-          fmt::format("{} {:.1f}x", row.name, row.ratio()));
+      add(add(svg, "circle",
+              {{"cx", number(left)},
+               {"cy", number(height(row.ratio()))},
+               {"r", "2.5"},
+               {"fill", colour}}),
+          "title", {}, fmt::format("{} {:.1f}x", row.name, row.ratio()));
     }
   }
   std::ostringstream out;
@@ -137,7 +160,8 @@ int main(int argc, char** argv) try {
   const Groups groups = ReadRows({argv + 2, argv + argc});
   std::string page = ReadText(docs / "speed.md");
   const size_t start = page.find("| Work | Peer |");
-  WriteFile(docs / "speed.md", page.replace(start, page.find("\n\n", start) + 1 - start, Table(groups)));
+  WriteFile(docs / "speed.md",
+            page.replace(start, page.find("\n\n", start) + 1 - start, Table(groups)));
   WriteFile(docs / "images/speed.svg", Chart(groups));
   fmt::print("{}", Table(groups));
   return 0;

@@ -50,7 +50,8 @@ void PrintPasses(ir::Program program) {
   for (const ir::Pass& pass : ir::Passes()) {
     const std::string before = ir::Listing(program);
     program = pass.run(program);
-    if (const std::string after = ir::Listing(program); after != before) fmt::print("\n// After {}\n{}", pass.name, after);
+    if (const std::string after = ir::Listing(program); after != before)
+      fmt::print("\n// After {}\n{}", pass.name, after);
   }
 }
 
@@ -74,7 +75,8 @@ int Emit(const Flags& flags) {
   const std::shared_ptr<const Source> source = LoadSource(job.layers.back());
   if (job.layers.size() > 1 || source->effect != nullptr) Fail("--prebuilt takes one shader file");
   const std::filesystem::path path = flags.emit.prebuilt;
-  WriteFile(path, simd::WrapForBuilding(kernels, path.filename().string(), PackSource(job.layers.back())));
+  WriteFile(path, simd::WrapForBuilding(kernels, path.filename().string(),
+                                        PackSource(job.layers.back())));
   return kFine;
 }
 

@@ -12,7 +12,8 @@ namespace softshade::cli {
 namespace {
 
 void PrintTransitions() {
-  if (!std::filesystem::is_directory(TransitionsFolder())) return fmt::print("Transitions: none; scripts/setup fetches them\n");
+  if (!std::filesystem::is_directory(TransitionsFolder()))
+    return fmt::print("Transitions: none; scripts/setup fetches them\n");
   fmt::print("Transitions:");
   size_t column = 100;
   for (const std::filesystem::path& file : SourcesIn(TransitionsFolder())) {
@@ -29,13 +30,15 @@ void PrintTransitions() {
 
 void PrintMachine() {
   fmt::print("Effects:\n");
-  for (const effects::Effect& effect : effects::AllEffects()) fmt::print("  {:<12}{}\n", effect.name, effect.summary);
+  for (const effects::Effect& effect : effects::AllEffects())
+    fmt::print("  {:<12}{}\n", effect.name, effect.summary);
   PrintTransitions();
   std::vector<std::string> targets;
   for (const int64_t target : simd::Targets()) targets.push_back(simd::TargetName(target));
   const simd::Compiler compiler(simd::Targets().front());
   fmt::print("Targets:  {}\nThreads:  {}\n", fmt::join(targets, " "), ThreadsOf({}));
-  fmt::print("Compiler: {}\n", compiler.path().empty() ? "none, so shaders are interpreted" : compiler.path().string());
+  fmt::print("Compiler: {}\n", compiler.path().empty() ? "none, so shaders are interpreted"
+                                                       : compiler.path().string());
   fmt::print("Cache:    {}\n", simd::Cache::DefaultFolder().string());
   try {
     fmt::print("OpenGL:   {}\n", MakeEngine({.engine = EngineKind::kGl})->Describe());
@@ -45,21 +48,27 @@ void PrintMachine() {
 }
 
 void PrintSource(const Source& source) {
-  fmt::print("{}{}\nDialect: {}\n", source.name, source.effect != nullptr ? ": " + source.effect->summary : "",
+  fmt::print("{}{}\nDialect: {}\n", source.name,
+             source.effect != nullptr ? ": " + source.effect->summary : "",
              source.godot.either_version ? "godot3 or godot4" : NameOf(source.dialect));
-  if (source.shadertoy.passes.size() > 1) fmt::print("Passes: {}\n", source.shadertoy.passes.size());
+  if (source.shadertoy.passes.size() > 1)
+    fmt::print("Passes: {}\n", source.shadertoy.passes.size());
   fmt::print("Inputs (-i NAME=FILE):\n");
   for (const InputInfo& input : InputsOf(source)) {
     const auto stored = source.godot.images.find(input.name);
-    const std::string state = stored != source.godot.images.end() ? stored->second.string() : input.required ? "required" : "optional";
+    const std::string state = stored != source.godot.images.end() ? stored->second.string()
+                              : input.required                    ? "required"
+                                                                  : "optional";
     fmt::print("  {:<20} {}{}{}\n", input.name, state, input.help.empty() ? "" : ": ", input.help);
   }
   fmt::print("Parameters (--set NAME=VALUE):\n");
   for (const effects::Parameter& parameter : ParametersOf(source)) {
     const std::string value = fmt::format("{:.7}", fmt::join(parameter.initial, ","));
-    const bool by_host = source.effect == nullptr && source.dialect == Dialect::kTransition && parameter.name == "progress";
+    const bool by_host = source.effect == nullptr && source.dialect == Dialect::kTransition &&
+                         parameter.name == "progress";
     const std::string help = by_host ? "over frames, it runs from 0 to 1" : parameter.help;
-    fmt::print("  {:<20} {:<8} {:<{}}{}\n", parameter.name, parameter.type_name, by_host ? "0.5" : value, help.empty() ? 1 : 11, help);
+    fmt::print("  {:<20} {:<8} {:<{}}{}\n", parameter.name, parameter.type_name,
+               by_host ? "0.5" : value, help.empty() ? 1 : 11, help);
   }
 }
 

@@ -10,10 +10,12 @@ namespace {
 
 // Calls `take(name, value, what)` for each NAME=VALUE.
 template <class Take>
-void ForEachPair(const std::vector<std::string>& pairs, std::string_view option, std::string_view value, Take take) {
+void ForEachPair(const std::vector<std::string>& pairs, std::string_view option,
+                 std::string_view value, Take take) {
   for (const std::string& pair : pairs) {
     const size_t equals = pair.find('=');
-    if (equals == 0 || equals == std::string::npos || equals + 1 == pair.size()) Fail("{} {}: write it as NAME={}", option, pair, value);
+    if (equals == 0 || equals == std::string::npos || equals + 1 == pair.size())
+      Fail("{} {}: write it as NAME={}", option, pair, value);
     const std::string name = pair.substr(0, equals);
     take(name, pair.substr(equals + 1), fmt::format("{} {}", option, name));
   }
@@ -25,10 +27,12 @@ double ParseNumber(const std::string& text, std::string_view what) {
   std::vector<double> parts;
   for (const std::string_view part : Split(text, '/')) {
     const Numbers numbers = ParseNumbers(part, what);
-    if (numbers.size() != 1) Fail("{}: '{}' is not one number; write decimals with a point", what, text);
+    if (numbers.size() != 1)
+      Fail("{}: '{}' is not one number; write decimals with a point", what, text);
     parts.push_back(numbers[0]);
   }
-  if (parts.size() > 2 || (parts.size() == 2 && parts[1] == 0)) Fail("{}: '{}' is not a number", what, text);
+  if (parts.size() > 2 || (parts.size() == 2 && parts[1] == 0))
+    Fail("{}: '{}' is not a number", what, text);
   return parts.size() == 1 ? parts[0] : parts[0] / parts[1];
 }
 
@@ -38,19 +42,23 @@ EngineOptions EngineFlags::Options() const {
 }
 
 Job JobFlags::ToJob() const {
-  Job job = ExtensionOf(source) == ".toml" ? ReadCase(source).job : Job{.layers = {{.source = source}}};
+  Job job =
+      ExtensionOf(source) == ".toml" ? ReadCase(source).job : Job{.layers = {{.source = source}}};
   // In a stack of layers the screen is under the first, and other settings are for the top one.
   Layer& layer = job.layers.back();
-  ForEachPair(inputs, "-i", "FILE", [&](const std::string& name, const std::string& file, const std::string& /*what*/) {
-    (name == "screen" ? job.layers.front() : layer).inputs[name] = file;
-  });
-  ForEachPair(samplers, "--sampler", "linear,clamp", [&](const std::string& name, const std::string& how, const std::string& what) {
-    layer.samplers[name] = ParseSampler(how, what);
-  });
-  ForEachPair(values, "--set", "VALUE", [&](const std::string& name, const std::string& value, const std::string& what) {
-    layer.set[name] = ParseNumbers(value, what);
-    layer.animate.erase(name);
-  });
+  ForEachPair(inputs, "-i", "FILE",
+              [&](const std::string& name, const std::string& file, const std::string& /*what*/) {
+                (name == "screen" ? job.layers.front() : layer).inputs[name] = file;
+              });
+  ForEachPair(samplers, "--sampler", "linear,clamp",
+              [&](const std::string& name, const std::string& how, const std::string& what) {
+                layer.samplers[name] = ParseSampler(how, what);
+              });
+  ForEachPair(values, "--set", "VALUE",
+              [&](const std::string& name, const std::string& value, const std::string& what) {
+                layer.set[name] = ParseNumbers(value, what);
+                layer.animate.erase(name);
+              });
   if (rect) layer.rect = RectOf(ParseNumbers(*rect, "--rect"), "--rect");
   if (color) layer.color = ColorOf(ParseNumbers(*color, "--color"), "--color");
   if (modulate) layer.modulate = ColorOf(ParseNumbers(*modulate, "--modulate"), "--modulate");

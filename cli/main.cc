@@ -19,7 +19,8 @@ int RunCommand(int argc, const char* const* argv) {
   namespace cli = softshade::cli;
   try {
     const int status = cli::Run(argc, argv);
-    return std::fflush(stdout) == 0 ? status : Complain("cannot write to standard output", cli::kBadInput);
+    return std::fflush(stdout) == 0 ? status
+                                    : Complain("cannot write to standard output", cli::kBadInput);
   } catch (const softshade::MissingError& error) {
     return Complain(error.what(), cli::kMissing);
   } catch (const std::bad_alloc&) {

@@ -17,7 +17,8 @@ void Progress::Show(int done, std::optional<int> total) {
   constexpr int kWidth = 30;
   const std::string filled(static_cast<size_t>(int64_t{kWidth} * done / *total), '#');
   const auto left = static_cast<int64_t>(now / done * (*total - done) + 0.5);
-  fmt::print(stderr, "\r\033[K[{:.<{}}] {}/{}  {:.0f} a second  {}:{:02} left", filled, kWidth, done, *total, done / now, left / 60, left % 60);
+  fmt::print(stderr, "\r\033[K[{:.<{}}] {}/{}  {:.0f} a second  {}:{:02} left", filled, kWidth,
+             done, *total, done / now, left / 60, left % 60);
 }
 
 void Progress::Clear() {

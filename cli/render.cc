@@ -17,7 +17,10 @@ namespace softshade::cli {
 namespace {
 
 video::Destination DestinationOf(const Flags& flags) {
-  return {.name = flags.output.name, .crf = flags.output.crf, .preset = flags.output.preset, .threads = ThreadsOf(flags.engine.Options())};
+  return {.name = flags.output.name,
+          .crf = flags.output.crf,
+          .preset = flags.output.preset,
+          .threads = ThreadsOf(flags.engine.Options())};
 }
 
 std::pair<int, int> ParseRange(const std::string& text, int frames) {
@@ -33,7 +36,8 @@ std::pair<int, int> ParseRange(const std::string& text, int frames) {
 }
 
 // With no --fps or --frames, a job follows its videos, and ends with the shortest.
-void FollowClips(const std::vector<video::Clip>& clips, const JobFlags& flags, bool many_frames, Job& job) {
+void FollowClips(const std::vector<video::Clip>& clips, const JobFlags& flags, bool many_frames,
+                 Job& job) {
   if (clips.empty()) return;
   if (!flags.fps && job.fps == Job().fps) job.fps = clips.front().fps;
   if (flags.frames || job.frames > 1 || !many_frames) return;
@@ -46,7 +50,8 @@ void FollowClips(const std::vector<video::Clip>& clips, const JobFlags& flags, b
 
 bool ReadsPipe(const Job& job) {
   return std::any_of(job.layers.begin(), job.layers.end(), [](const Layer& layer) {
-    return std::any_of(layer.inputs.begin(), layer.inputs.end(), [](const auto& input) { return input.second == "-"; });
+    return std::any_of(layer.inputs.begin(), layer.inputs.end(),
+                       [](const auto& input) { return input.second == "-"; });
   });
 }
 
@@ -61,18 +66,24 @@ int Render(const Flags& flags) {
   const std::unique_ptr<Engine> engine = MakeEngine(flags.engine.Options());
   video::Playback playback(job, *engine);
 
-  const bool until_end = ReadsPipe(job) && job.frames == 1 && !flags.job.frames && !destination.HoldsOneFrame();
+  const bool until_end =
+      ReadsPipe(job) && job.frames == 1 && !flags.job.frames && !destination.HoldsOneFrame();
   const int frames = until_end ? limits::kFrames : job.frames;
-  const auto [first, last] = flags.render.range.empty() ? std::pair(0, frames - 1) : ParseRange(flags.render.range, frames);
+  const auto [first, last] = flags.render.range.empty() ? std::pair(0, frames - 1)
+                                                        : ParseRange(flags.render.range, frames);
   if (first != last && destination.HoldsOneFrame()) {
-    Fail("{} holds one frame, not {}; number the files, as in f%04d.png, or name a video", destination.name, last - first + 1);
+    Fail("{} holds one frame, not {}; number the files, as in f%04d.png, or name a video",
+         destination.name, last - first + 1);
   }
   destination.size = playback.scene().size();
   destination.fps = job.fps;
   destination.seconds = (last - first + 1) / job.fps;
-  const auto with_sound = std::find_if(clips.begin(), clips.end(), [](const video::Clip& clip) { return clip.has_sound; });
+  const auto with_sound = std::find_if(clips.begin(), clips.end(),
+                                       [](const video::Clip& clip) { return clip.has_sound; });
   if (with_sound != clips.end() && !until_end) {
-    destination.sounds.push_back({*with_sound, std::max(job.time.value_or(0), 0.0) + first / job.fps, 0, destination.seconds});
+    destination.sounds.push_back({*with_sound,
+                                  std::max(job.time.value_or(0), 0.0) + first / job.fps, 0,
+                                  destination.seconds});
   }
 
   Progress progress;
@@ -92,7 +103,8 @@ int Render(const Flags& flags) {
     progress.Show(frame - first + 1, until_end ? std::nullopt : std::optional(last - first + 1));
   }
   if (writer) writer->Finish();
-  if (!flags.render.save_case.empty()) WriteFile(flags.render.save_case, CaseText(job, flags.render.save_case));
+  if (!flags.render.save_case.empty())
+    WriteFile(flags.render.save_case, CaseText(job, flags.render.save_case));
   return kFine;
 }
 
@@ -106,7 +118,8 @@ int Join(const Flags& flags) {
                             .size = job.size,
                             .fps = flags.job.fps ? std::optional(job.fps) : std::nullopt};
   Progress progress;
-  video::Join(join, DestinationOf(flags), flags.engine.Options(), [&](int done, int total) { progress.Show(done, total); });
+  video::Join(join, DestinationOf(flags), flags.engine.Options(),
+              [&](int done, int total) { progress.Show(done, total); });
   return kFine;
 }
 

@@ -25,15 +25,21 @@ namespace {
 void OnInterrupt(int signal) { interrupting_signal = signal; }
 
 void OnCrash(int signal) {
-  if (gpu_check::SecondsInDriver()) Leave("softshade: the OpenGL driver crashed; choose another with SOFTSHADE_GL, or use --engine auto\n");
+  if (gpu_check::SecondsInDriver())
+    Leave(
+        "softshade: the OpenGL driver crashed; choose another with SOFTSHADE_GL, or use --engine "
+        "auto\n");
   (void)std::raise(signal);
 }
 
 // Also ends a command that cannot notice Ctrl-C, because it is in the driver or a full pipe.
 void Watch(double driver_seconds) {
-  for (std::optional<Stopwatch> interrupted;; std::this_thread::sleep_for(std::chrono::milliseconds(200))) {
+  for (std::optional<Stopwatch> interrupted;;
+       std::this_thread::sleep_for(std::chrono::milliseconds(200))) {
     if (gpu_check::SecondsInDriver() > driver_seconds) {
-      Leave("softshade: the OpenGL driver does not answer; allow it more seconds with SOFTSHADE_GL_TIMEOUT, or use --engine auto\n");
+      Leave(
+          "softshade: the OpenGL driver does not answer; allow it more seconds with "
+          "SOFTSHADE_GL_TIMEOUT, or use --engine auto\n");
     }
     if (interrupting_signal != 0 && !interrupted) interrupted.emplace();
     if (interrupted && interrupted->Seconds() > 5) _exit(128 + interrupting_signal);
@@ -56,7 +62,8 @@ void HandleSignals() {
   };
   handle({SIGINT, SIGTERM, SIGHUP, SIGPIPE}, OnInterrupt, 0);
   handle({SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT}, OnCrash, SA_RESETHAND | SA_NODEFER);
-  handle({SIGXFSZ}, [](int /*signal*/) {}, 0);  // The write then fails, like one to a full disk.
+  handle(
+      {SIGXFSZ}, [](int /*signal*/) {}, 0);  // The write then fails, like one to a full disk.
   const char* const chosen = std::getenv("SOFTSHADE_GL_TIMEOUT");
   const double seconds = chosen != nullptr ? std::strtod(chosen, nullptr) : 0;
   std::thread(Watch, seconds > 0 ? seconds : limits::kDriverSeconds).detach();

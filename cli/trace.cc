@@ -12,13 +12,16 @@ namespace softshade::cli {
 int Trace(const Flags& flags) {
   const Numbers at = ParseNumbers(flags.trace.pixel, "--pixel");
   const auto is_whole = [](double x) { return x == std::floor(x) && std::abs(x) < 1e9; };
-  if (at.size() != 2 || !is_whole(at[0]) || !is_whole(at[1])) Fail("--pixel {}: write it as X,Y in whole pixels", flags.trace.pixel);
-  const softshade::Trace trace = TracePixel(flags.job.ToJob(), {static_cast<int>(at[0]), static_cast<int>(at[1])}, flags.trace.steps);
+  if (at.size() != 2 || !is_whole(at[0]) || !is_whole(at[1]))
+    Fail("--pixel {}: write it as X,Y in whole pixels", flags.trace.pixel);
+  const softshade::Trace trace = TracePixel(
+      flags.job.ToJob(), {static_cast<int>(at[0]), static_cast<int>(at[1])}, flags.trace.steps);
   const TraceStep* last = nullptr;
   for (const TraceStep& step : trace.steps) {
     const bool is_new_file = last == nullptr || last->file != step.file;
     if (is_new_file) fmt::print("{}\n", step.file);
-    if (is_new_file || last->line != step.line) fmt::print("{:>6} | {:.200}\n", step.line, step.code);
+    if (is_new_file || last->line != step.line)
+      fmt::print("{:>6} | {:.200}\n", step.line, step.code);
     fmt::print("       :     {}\n", step.what);
     last = &step;
   }
@@ -30,7 +33,10 @@ int Trace(const Flags& flags) {
 
 int Eval(const Flags& flags) {
   const Evaluation result = Evaluate(flags.job.ToJob(), flags.expression);
-  fmt::print("{}", flags.json ? Dump({{"type", result.type}, {"value", result.value}, {"text", result.Text()}}) : result.Text() + "\n");
+  fmt::print("{}",
+             flags.json
+                 ? Dump({{"type", result.type}, {"value", result.value}, {"text", result.Text()}})
+                 : result.Text() + "\n");
   return kFine;
 }
 

@@ -27,13 +27,15 @@ uint32_t Heat(int distance) {
 
 }  // namespace
 
-Difference::Difference(const ImageView& a, const ImageView& b) : size_(a.size()), distances_(Index({0, a.height})) {
+Difference::Difference(const ImageView& a, const ImageView& b)
+    : size_(a.size()), distances_(Index({0, a.height})) {
   assert(a.size() == b.size() && a.format == b.format);
   for (int y = 0; y < a.height; ++y) {
     if (std::memcmp(a.Row(y), b.Row(y), a.row_bytes()) == 0) continue;
     for (int x = 0; x < a.width; ++x) {
       uint8_t& distance = distances_[Index({x, y})];
-      for (int c = 0; c < 4; ++c) distance = std::max(distance, static_cast<uint8_t>(Distance(a, b, x, y, c)));
+      for (int c = 0; c < 4; ++c)
+        distance = std::max(distance, static_cast<uint8_t>(Distance(a, b, x, y, c)));
     }
   }
 }
@@ -41,20 +43,25 @@ Difference::Difference(const ImageView& a, const ImageView& b) : size_(a.size())
 int Difference::Largest() const { return *std::max_element(distances_.begin(), distances_.end()); }
 
 int64_t Difference::CountAbove(int levels) const {
-  return std::count_if(distances_.begin(), distances_.end(), [&](int distance) { return distance > levels; });
+  return std::count_if(distances_.begin(), distances_.end(),
+                       [&](int distance) { return distance > levels; });
 }
 
-double Difference::ShareWithin(int levels) const { return 1 - static_cast<double>(CountAbove(levels)) / static_cast<double>(distances_.size()); }
+double Difference::ShareWithin(int levels) const {
+  return 1 - static_cast<double>(CountAbove(levels)) / static_cast<double>(distances_.size());
+}
 
 std::optional<Pixel> Difference::FirstAbove(int levels) const {
-  const auto first = std::find_if(distances_.begin(), distances_.end(), [&](int distance) { return distance > levels; });
+  const auto first = std::find_if(distances_.begin(), distances_.end(),
+                                  [&](int distance) { return distance > levels; });
   if (first == distances_.end()) return std::nullopt;
   const auto index = static_cast<int>(first - distances_.begin());
   return Pixel{index % size_.width, index / size_.width};
 }
 
 void Difference::Merge(const Difference& other) {
-  for (size_t i = 0; i < distances_.size(); ++i) distances_[i] = std::max(distances_[i], other.distances_[i]);
+  for (size_t i = 0; i < distances_.size(); ++i)
+    distances_[i] = std::max(distances_[i], other.distances_[i]);
 }
 
 Image Difference::HeatMap(const ImageView& picture) const {

@@ -35,7 +35,10 @@ class Difference {
   Image HeatMap(const ImageView& picture) const;
 
  private:
-  size_t Index(Pixel pixel) const { return static_cast<size_t>(pixel.y) * static_cast<size_t>(size_.width) + static_cast<size_t>(pixel.x); }
+  size_t Index(Pixel pixel) const {
+    return static_cast<size_t>(pixel.y) * static_cast<size_t>(size_.width) +
+           static_cast<size_t>(pixel.x);
+  }
 
   Size size_;
   std::vector<uint8_t> distances_;

@@ -26,7 +26,8 @@ Numbers ValueAt(const std::vector<Keyframe>& keyframes, double time) {
   if (next == keyframes.begin()) return next->value;
   const Keyframe& last = *(next - 1);
   if (next == keyframes.end()) return last.value;
-  const double t = Ease(next->easing, static_cast<float>((time - last.time) / (next->time - last.time)));
+  const double t =
+      Ease(next->easing, static_cast<float>((time - last.time) / (next->time - last.time)));
   Numbers value = last.value;
   for (size_t i = 0; i < value.size(); ++i) value[i] += (next->value[i] - value[i]) * t;
   return value;

@@ -32,11 +32,14 @@ std::string ReadFile(const fs::path& path, size_t limit) {
     }
     bytes.append(block, count);
   }
-  if (std::ferror(file.get()) != 0) Fail("{}: cannot read: {}", path.string(), std::strerror(errno));
+  if (std::ferror(file.get()) != 0)
+    Fail("{}: cannot read: {}", path.string(), std::strerror(errno));
   return bytes;
 }
 
-std::string ReadText(const fs::path& path) { return CleanText(ReadFile(path, limits::kSourceBytes), path.string()); }
+std::string ReadText(const fs::path& path) {
+  return CleanText(ReadFile(path, limits::kSourceBytes), path.string());
+}
 
 std::string CleanText(std::string_view bytes, const std::string& name) {
   if (bytes.find('\0') != std::string::npos) {
@@ -76,7 +79,8 @@ PendingFile::PendingFile(const fs::path& destination) : destination_(destination
   if (!File(std::fopen(temporary_.c_str(), "wbxe"))) {
     Fail("{}: cannot write: {}", destination.string(), std::strerror(errno));
   }
-  if (fs::exists(status)) fs::permissions(temporary_, status.permissions() | fs::perms::owner_write);
+  if (fs::exists(status))
+    fs::permissions(temporary_, status.permissions() | fs::perms::owner_write);
 }
 
 PendingFile::~PendingFile() {

@@ -26,7 +26,9 @@ void CheckView(const ImageView& view) {
   // Kernels reach texels by 32-bit offsets in words.
   if (view.data == nullptr || reinterpret_cast<uintptr_t>(view.data) % 4 != 0 || pitch % 4 != 0 ||
       static_cast<size_t>(pitch) < view.row_bytes() || pitch / 4 > INT32_MAX / view.height) {
-    Fail("bad image view: data and stride must be multiples of 4, a stride at least a row, and the whole under 8 GiB");
+    Fail(
+        "bad image view: data and stride must be multiples of 4, a stride at least a row, and the "
+        "whole under 8 GiB");
   }
 }
 
@@ -64,7 +66,9 @@ void CopyPixels(const ImageView& from, const ImageView& to) {
   }
 }
 
-Image Converted(const Image& image, Format format) { return image.view().format == format ? image : Converted(image.view(), format); }
+Image Converted(const Image& image, Format format) {
+  return image.view().format == format ? image : Converted(image.view(), format);
+}
 
 Image Converted(const ImageView& image, Format format) {
   Image copy(image.size(), format);
@@ -79,7 +83,8 @@ void Fill(const ImageView& image, const Color& rgba) {
     if (image.format == Format::kRgba8) {
       std::fill_n(image.Pixels(y), image.width, pixel);
     } else {
-      for (int c = 0; c < 4; ++c) std::fill_n(image.Plane(y, c), image.width, rgba[static_cast<size_t>(c)]);
+      for (int c = 0; c < 4; ++c)
+        std::fill_n(image.Plane(y, c), image.width, rgba[static_cast<size_t>(c)]);
     }
   }
 }

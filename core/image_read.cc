@@ -20,7 +20,9 @@ namespace {
 using namespace std::string_view_literals;
 constexpr std::string_view kPngSignature = "\x89PNG\r\n\x1a\n";
 
-const uint8_t* Bytes(std::string_view text) { return reinterpret_cast<const uint8_t*>(text.data()); }
+const uint8_t* Bytes(std::string_view text) {
+  return reinterpret_cast<const uint8_t*>(text.data());
+}
 
 uint32_t BigEndian(std::string_view text) {
   return exif_get_long(Bytes(text), EXIF_BYTE_ORDER_MOTOROLA);
@@ -103,7 +105,8 @@ Image Upright(const Image& stored, int orientation) {
   const ImageView& from = stored.view();
   const bool transposed = orientation >= 5;
   const bool from_right = orientation == 2 || orientation == 3 || orientation >= 7;
-  const bool from_bottom = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
+  const bool from_bottom =
+      orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
   Image upright(transposed ? Size{from.height, from.width} : from.size());
   for (int y = 0; y < from.height; ++y) {
     const uint32_t* row = from.Pixels(from_bottom ? from.height - 1 - y : y);
@@ -121,18 +124,26 @@ std::string_view NameOfOtherFormat(std::string_view file) {
     std::string_view bytes;
     std::string_view name;
   };
-  static constexpr Signature kSignatures[] = {
-      {0, "GIF8", "GIF"},         {0, "BM", "BMP"},
-      {8, "WEBP", "WebP"},        {0, "II*\0"sv, "TIFF"},
-      {0, "MM\0*"sv, "TIFF"},     {4, "ftypavif", "AVIF"},
-      {4, "ftyphei", "HEIC"},     {0, "8BPS", "Photoshop"},
-      {0, "#?RADIANCE", "Radiance HDR"}, {0, "DDS ", "DDS"},
-      {0, "qoif", "QOI"},         {0, "\xff\x0a", "JPEG XL"},
-      {0, "P6", "PPM"},           {0, "P5", "PGM"},
-      {0, "<svg", "SVG"},         {0, "<?xml", "SVG or other XML"},
-      {0, "version https://git-lfs", "a Git LFS pointer"}};
+  static constexpr Signature kSignatures[] = {{0, "GIF8", "GIF"},
+                                              {0, "BM", "BMP"},
+                                              {8, "WEBP", "WebP"},
+                                              {0, "II*\0"sv, "TIFF"},
+                                              {0, "MM\0*"sv, "TIFF"},
+                                              {4, "ftypavif", "AVIF"},
+                                              {4, "ftyphei", "HEIC"},
+                                              {0, "8BPS", "Photoshop"},
+                                              {0, "#?RADIANCE", "Radiance HDR"},
+                                              {0, "DDS ", "DDS"},
+                                              {0, "qoif", "QOI"},
+                                              {0, "\xff\x0a", "JPEG XL"},
+                                              {0, "P6", "PPM"},
+                                              {0, "P5", "PGM"},
+                                              {0, "<svg", "SVG"},
+                                              {0, "<?xml", "SVG or other XML"},
+                                              {0, "version https://git-lfs", "a Git LFS pointer"}};
   for (const Signature& signature : kSignatures) {
-    if (file.size() > signature.offset && file.substr(signature.offset).starts_with(signature.bytes)) {
+    if (file.size() > signature.offset &&
+        file.substr(signature.offset).starts_with(signature.bytes)) {
       return signature.name;
     }
   }

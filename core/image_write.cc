@@ -23,8 +23,8 @@ template <size_t kChannels>
 std::unique_ptr<uint8_t[]> Samples(const ImageView& image) {
   const auto width = static_cast<size_t>(image.width);
   // One spare byte lets every pixel be a single four-byte copy.
-  auto samples =
-      std::make_unique_for_overwrite<uint8_t[]>(width * static_cast<size_t>(image.height) * kChannels + 1);
+  auto samples = std::make_unique_for_overwrite<uint8_t[]>(
+      width * static_cast<size_t>(image.height) * kChannels + 1);
   uint8_t* out = samples.get();
   for (int y = 0; y < image.height; ++y) {
     const uint32_t* pixels = image.Pixels(y);

@@ -65,7 +65,8 @@ Numbers ParseNumbers(std::string_view text, std::string_view what) {
 Size ParseSize(std::string_view text, std::string_view what) {
   const auto parts = Split(text, text.find('X') == std::string_view::npos ? 'x' : 'X');
   Size size;
-  if (parts.size() != 2 || !ParseWhole(parts[0], size.width) || !ParseWhole(parts[1], size.height)) {
+  if (parts.size() != 2 || !ParseWhole(parts[0], size.width) ||
+      !ParseWhole(parts[1], size.height)) {
     Fail("{}: bad size '{}'; write it as 640x360", what, text);
   }
   CheckSize(size);
@@ -96,7 +97,9 @@ Easing ParseEasing(std::string_view text, std::string_view what) {
   return ParseName<Easing>(text, kEasings, what);
 }
 
-Fit ParseFit(std::string_view text, std::string_view what) { return ParseName<Fit>(text, kFits, what); }
+Fit ParseFit(std::string_view text, std::string_view what) {
+  return ParseName<Fit>(text, kFits, what);
+}
 
 EngineKind ParseEngine(std::string_view text, std::string_view what) {
   return ParseName<EngineKind>(text, kEngines, what);

@@ -12,8 +12,8 @@ namespace softshade {
 std::vector<std::string_view> Split(std::string_view text, char separator);
 
 // Each parser's errors start with `what`, the name under which the user gave the text.
-Numbers ParseNumbers(std::string_view text, std::string_view what);  // "0.5,1" or "true"
-Size ParseSize(std::string_view text, std::string_view what);        // "640x360"
+Numbers ParseNumbers(std::string_view text, std::string_view what);        // "0.5,1" or "true"
+Size ParseSize(std::string_view text, std::string_view what);              // "640x360"
 SamplerChoice ParseSampler(std::string_view text, std::string_view what);  // "linear,repeat"
 Dialect ParseDialect(std::string_view text, std::string_view what);
 Easing ParseEasing(std::string_view text, std::string_view what);

@@ -35,7 +35,8 @@ std::array<uint32_t, MipPlan::kTaps> ColumnWeights(int x, int source, int level,
     const int reach = static_cast<int>(gaussian.size()) - 1;
     for (int k = -reach; k <= reach; ++k) {
       // Bilinear reads half a new texel apart.
-      const double at = std::clamp(Centre(x, source, level) + 0.5 * k * source / level, 0.0, source - 1.0);
+      const double at =
+          std::clamp(Centre(x, source, level) + 0.5 * k * source / level, 0.0, source - 1.0);
       const int left = std::min(static_cast<int>(at), source - 2);
       const double weight = gaussian[static_cast<size_t>(std::abs(k))];
       const auto tap = static_cast<size_t>(left - 2 * x + MipPlan::kReach);

@@ -77,8 +77,8 @@ void Process::Kill() const {
 size_t Process::Read(void* bytes, size_t count) const {
   size_t done = 0;
   while (done < count) {
-    const ssize_t got =
-        TEMP_FAILURE_RETRY(recv(output_.get(), static_cast<char*>(bytes) + done, count - done, MSG_WAITALL));
+    const ssize_t got = TEMP_FAILURE_RETRY(
+        recv(output_.get(), static_cast<char*>(bytes) + done, count - done, MSG_WAITALL));
     if (got <= 0) break;
     done += static_cast<size_t>(got);
   }

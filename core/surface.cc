@@ -19,7 +19,8 @@ Size Surface::LevelSize(int level) const {
 const ImageView& Surface::AddLevel() {
   const auto level = static_cast<size_t>(built_++);
   if (level == levels_.size()) {
-    levels_.push_back(storage_.emplace_back(LevelSize(static_cast<int>(level)), pixels().format).view());
+    levels_.push_back(
+        storage_.emplace_back(LevelSize(static_cast<int>(level)), pixels().format).view());
   }
   return levels_[level];
 }

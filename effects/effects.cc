@@ -20,13 +20,15 @@ namespace {
 // The user's value of one of an effect's parameters, or else its default.
 class Settings {
  public:
-  Settings(std::string_view effect, const Moment& moment) : effect_(*FindEffect(effect)), set_(moment.set) {}
+  Settings(std::string_view effect, const Moment& moment)
+      : effect_(*FindEffect(effect)), set_(moment.set) {}
 
   bool Has(const std::string& name) const { return set_.contains(name); }
   const Numbers& All(const std::string& name) const {
     if (Has(name)) return set_.at(name);
     return std::find_if(effect_.parameters.begin(), effect_.parameters.end(),
-                        [&](const Parameter& parameter) { return parameter.name == name; })->initial;
+                        [&](const Parameter& parameter) { return parameter.name == name; })
+        ->initial;
   }
   double operator[](const std::string& name) const { return All(name).front(); }
 
@@ -39,11 +41,13 @@ Pose DriveTrampoline(const Moment& moment, const Rect& rect) {
   const Settings set("trampoline", moment);
   const double width = moment.size.width;
   const double height = moment.size.height;
-  Pose pose{rect, {{"force", {set["force"]}},
-                   {"screen_pos", {rect.x / width, rect.y / height}},
-                   {"screen_size", {rect.width / width, rect.height / height}}}};
+  Pose pose{rect,
+            {{"force", {set["force"]}},
+             {"screen_pos", {rect.x / width, rect.y / height}},
+             {"screen_size", {rect.width / width, rect.height / height}}}};
   if (set.Has("force")) {
-    if (moment.set.size() > 1) Fail("trampoline: set either force or the spring's settings, not both");
+    if (moment.set.size() > 1)
+      Fail("trampoline: set either force or the spring's settings, not both");
     return pose;
   }
   if (!moment.timed) {
@@ -53,11 +57,13 @@ Pose DriveTrampoline(const Moment& moment, const Rect& rect) {
   if (moment.time * moment.fps > limits::kFrames) {
     Fail("trampoline: time {} is past the limit of {} frames", moment.time, limits::kFrames);
   }
-  Spring spring({set["height"], set["stiffness"], set["dampening"], set["amplitude"], set["start_delay"]});
+  Spring spring(
+      {set["height"], set["stiffness"], set["dampening"], set["amplitude"], set["start_delay"]});
   const Numbers& activations = set.All("activate");
   for (double frame = 0; frame <= std::round(moment.time * moment.fps); ++frame) {
     pose.finished = spring.Step(static_cast<float>(1 / moment.fps));
-    if (std::any_of(activations.begin(), activations.end(), [&](double at) { return std::round(at * moment.fps) == frame; }) &&
+    if (std::any_of(activations.begin(), activations.end(),
+                    [&](double at) { return std::round(at * moment.fps) == frame; }) &&
         // The frame's picture is drawn before a script can activate it again.
         frame < std::round(moment.time * moment.fps)) {
       spring.Activate();
@@ -74,10 +80,12 @@ Pose DriveMagnifier(const Moment& moment, const Rect& start) {
   rect.y += set.All("velocity")[1] * moment.time;
   const double zoom = set["zoom"] + set["zoom_speed"] * moment.time;
   // The screen under the middle of the lens stays where it is. SCREEN_UV has y up.
-  const Numbers centred{zoom * (rect.x + rect.width / 2) / moment.size.width,
-                        zoom * (moment.size.height - (rect.y + rect.height / 2)) / moment.size.height};
-  return {rect, {{"tiling", set.Has("tiling") ? set.All("tiling") : Numbers{1 - zoom, 1 - zoom}},
-                 {"offset", set.Has("offset") ? set.All("offset") : centred}}};
+  const Numbers centred{
+      zoom * (rect.x + rect.width / 2) / moment.size.width,
+      zoom * (moment.size.height - (rect.y + rect.height / 2)) / moment.size.height};
+  return {rect,
+          {{"tiling", set.Has("tiling") ? set.All("tiling") : Numbers{1 - zoom, 1 - zoom}},
+           {"offset", set.Has("offset") ? set.All("offset") : centred}}};
 }
 
 Pose DrivePush(const Moment& moment, const Rect& rect) {
@@ -97,7 +105,11 @@ Pose DrivePush(const Moment& moment, const Rect& rect) {
 std::span<const Effect> AllEffects() {
   constexpr Spring::Settings kSpring;
   static const Effect kEffects[] = {
-      {"trampoline", "pulls or pushes the screen like a trampoline", embedded::kTrampoline, Dialect::kGodot3, Native::kTrampoline,
+      {"trampoline",
+       "pulls or pushes the screen like a trampoline",
+       embedded::kTrampoline,
+       Dialect::kGodot3,
+       Native::kTrampoline,
        {{"force", "float", {0.4}, "-0.5 (push) to 1 (pull); over time the spring sets it"},
         {"height", "float", {kSpring.height}, "the force at which the spring is released"},
         {"stiffness", "float", {kSpring.stiffness}, "of the spring"},
@@ -106,14 +118,22 @@ std::span<const Effect> AllEffects() {
         {"start_delay", "float", {kSpring.start_delay}, "seconds of ease-in before the release"},
         {"activate", "float[]", {0}, "the times at which it starts, or starts again"}},
        DriveTrampoline},
-      {"magnifier", "a lens over the screen", embedded::kMagnifier, Dialect::kGodot3, Native::kMagnifier,
+      {"magnifier",
+       "a lens over the screen",
+       embedded::kMagnifier,
+       Dialect::kGodot3,
+       Native::kMagnifier,
        {{"zoom", "float", {0.5}, "magnifies by 1 / (1 - zoom) about the middle of the rect"},
         {"zoom_speed", "float", {0}, "added to zoom each second"},
         {"velocity", "vec2", {0, 0}, "of the lens, in pixels a second"},
         {"tiling", "vec2", {0.5, 0.5}, "the shader's own scale, instead of 1 - zoom"},
         {"offset", "vec2", {0.25, 0.25}, "the shader's own offset, instead of the centred one"}},
        DriveMagnifier},
-      {"push", "one picture pushes another out", embedded::kPush, Dialect::kTransition, Native::kPush,
+      {"push",
+       "one picture pushes another out",
+       embedded::kPush,
+       Dialect::kTransition,
+       Native::kPush,
        {{"progress", "float", {0.5}, "0 shows from, 1 shows to; over time, speed sets it"},
         {"speed", "float", {0.25}, "pushes a second"},
         {"direction", "vec2", {-1, 0}, "the way the pictures move: each -1, 0 or 1, with y down"},
@@ -133,14 +153,16 @@ Image DefaultLens(const Rect& rect) {
   // A smaller texture would show its texels on the rim of a large lens; a larger one gains nothing.
   constexpr double kLongest = 1024;
   const double scale = std::min(1.0, kLongest / std::max(rect.width, rect.height));
-  const Size size{std::max(1, static_cast<int>(rect.width * scale)), std::max(1, static_cast<int>(rect.height * scale))};
+  const Size size{std::max(1, static_cast<int>(rect.width * scale)),
+                  std::max(1, static_cast<int>(rect.height * scale))};
   const double radius = std::min(size.width, size.height) / 2.0;
   Image lens(size);
   for (int y = 0; y < size.height; ++y) {
     for (int x = 0; x < size.width; ++x) {
       const double dx = x + 0.5 - size.width / 2.0;
       const double dy = y + 0.5 - size.height / 2.0;
-      lens.view().Pixels(y)[x] = 0xffffffU | LevelOf(static_cast<float>(radius - std::sqrt(dx * dx + dy * dy))) << 24;
+      lens.view().Pixels(y)[x] =
+          0xffffffU | LevelOf(static_cast<float>(radius - std::sqrt(dx * dx + dy * dy))) << 24;
     }
   }
   return lens;

@@ -12,7 +12,8 @@ int main(int argc, char** argv) try {
   std::vector<uint32_t> blue(kPixels, 0xffff0000);
   std::vector<uint32_t> frame(kPixels);
   const auto view = [](std::vector<uint32_t>& pixels) {
-    return softshade::ImageView{reinterpret_cast<uint8_t*>(pixels.data()), kWidth, kHeight, ptrdiff_t{4} * kWidth};
+    return softshade::ImageView{reinterpret_cast<uint8_t*>(pixels.data()), kWidth, kHeight,
+                                ptrdiff_t{4} * kWidth};
   };
 
   // softshade_add_shader() has compiled this shader into the program.

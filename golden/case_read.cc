@@ -46,7 +46,8 @@ bool ReadLayerField(const Field& field, Layer& layer) {
   } else if (key == "inputs") {
     for (const Field& input : field.Entries()) layer.inputs[input.key()] = input.Path();
   } else if (key == "sampler" || key == "samplers") {
-    for (const Field& sampler : field.Entries()) layer.samplers[sampler.key()] = ParseSampler(sampler.String(), sampler.Where());
+    for (const Field& sampler : field.Entries())
+      layer.samplers[sampler.key()] = ParseSampler(sampler.String(), sampler.Where());
   } else if (key == "set") {
     for (const Field& value : field.Entries()) layer.set[value.key()] = value.List();
   } else if (key == "animate") {
@@ -82,8 +83,9 @@ bool ReadJobField(const Field& field, Job& job) {
 
 // The file's own layer keys are then only the screen that the layers are drawn on.
 std::vector<Layer> ReadLayers(const Field& list, const Layer& shared) {
-  if (!shared.source.empty() || shared.inputs.size() > shared.inputs.count("screen") || !shared.set.empty() || !shared.animate.empty() ||
-      !shared.samplers.empty() || shared.rect || shared.color || shared.modulate || shared.fit || shared.copy_screen) {
+  if (!shared.source.empty() || shared.inputs.size() > shared.inputs.count("screen") ||
+      !shared.set.empty() || !shared.animate.empty() || !shared.samplers.empty() || shared.rect ||
+      shared.color || shared.modulate || shared.fit || shared.copy_screen) {
     list.Refuse("with layers, only the screen and the dialect stand outside them");
   }
   std::vector<Layer> layers;
@@ -132,15 +134,18 @@ Expectation ReadExpectation(const Field& table) {
     }
   }
   const size_t count = expectation.value.size();
-  if (expectation.pixel.has_value() == !expectation.expression.empty() || count == 0) table.Refuse("it needs a value, and either pixel or eval");
-  if (expectation.pixel && count != 3 && count != 4) table.Refuse("a pixel's value is three or four levels from 0 to 255");
+  if (expectation.pixel.has_value() == !expectation.expression.empty() || count == 0)
+    table.Refuse("it needs a value, and either pixel or eval");
+  if (expectation.pixel && count != 3 && count != 4)
+    table.Refuse("a pixel's value is three or four levels from 0 to 255");
   return expectation;
 }
 
 // Each choice of one list, for each variation so far.
 void Sweep(const Field& list, bool is_parameter, std::vector<Variation>& variations) {
   const std::vector<Field> choices = list.Elements();
-  if (variations.size() * choices.size() > limits::kPicturesInCase) list.Refuse(fmt::format("past the limit of {} pictures in a case", limits::kPicturesInCase));
+  if (variations.size() * choices.size() > limits::kPicturesInCase)
+    list.Refuse(fmt::format("past the limit of {} pictures in a case", limits::kPicturesInCase));
   if (list.key().find_first_of("/\\") != std::string::npos) list.Refuse("not a parameter's name");
   std::vector<Variation> more;
   for (const Variation& variation : variations) {
@@ -148,7 +153,8 @@ void Sweep(const Field& list, bool is_parameter, std::vector<Variation>& variati
       Variation& next = more.emplace_back(variation);
       std::string text;
       if (is_parameter) {
-        text = fmt::format("{}", fmt::join(next.job.layers.back().set[list.key()] = choice.List(), "_"));
+        text = fmt::format("{}",
+                           fmt::join(next.job.layers.back().set[list.key()] = choice.List(), "_"));
       } else if (list.key() == "size") {
         const Size size = next.job.size.emplace(choice.ImageSize());
         text = fmt::format("{}x{}", size.width, size.height);
@@ -164,7 +170,8 @@ void Sweep(const Field& list, bool is_parameter, std::vector<Variation>& variati
 void ReadSweep(const Field& table, std::vector<Variation>& variations) {
   for (const Field& field : table.Entries()) {
     if (field.key() == "set" && field.IsTable()) {
-      for (const Field& parameter : field.Entries()) Sweep(parameter, /*is_parameter=*/true, variations);
+      for (const Field& parameter : field.Entries())
+        Sweep(parameter, /*is_parameter=*/true, variations);
     } else {
       Sweep(field, field.key() != "size" && field.key() != "time", variations);
     }
@@ -183,10 +190,16 @@ toml::table ParseToml(const fs::path& path, std::string_view text) {
 
 std::optional<CaseFile> ParseCase(const fs::path& path, std::string_view text) {
   const toml::table root = ParseToml(path, text);
-  if (!root["source"].is_value() && !root.contains("layers") && !root.contains("inputs") && !root.contains("set")) return std::nullopt;
-  const auto find = [&](const char* key) { return root.contains(key) ? std::optional(Field(path, key, *root.get(key))) : std::nullopt; };
-  if (const auto version = find("version"); version && version->Whole(1, INT32_MAX) > kCaseVersion) {
-    version->Refuse(fmt::format("this softshade reads cases up to version {}; upgrade it", kCaseVersion));
+  if (!root["source"].is_value() && !root.contains("layers") && !root.contains("inputs") &&
+      !root.contains("set"))
+    return std::nullopt;
+  const auto find = [&](const char* key) {
+    return root.contains(key) ? std::optional(Field(path, key, *root.get(key))) : std::nullopt;
+  };
+  if (const auto version = find("version");
+      version && version->Whole(1, INT32_MAX) > kCaseVersion) {
+    version->Refuse(
+        fmt::format("this softshade reads cases up to version {}; upgrade it", kCaseVersion));
   }
 
   CaseFile file{.path = path, .golden = fs::path(path).replace_extension(".png")};
@@ -199,14 +212,18 @@ std::optional<CaseFile> ParseCase(const fs::path& path, std::string_view text) {
       if (!field.IsBool()) file.golden = field.Path();
       if (field.IsBool() && !field.Bool()) file.golden.clear();
     } else if (key == "expect") {
-      for (const Field& table : field.Elements()) file.expectations.push_back(ReadExpectation(table));
-    } else if (key != "version" && key != "layers" && key != "sweep" && !ReadJobField(field, file.job) && !ReadLayerField(field, layer)) {
+      for (const Field& table : field.Elements())
+        file.expectations.push_back(ReadExpectation(table));
+    } else if (key != "version" && key != "layers" && key != "sweep" &&
+               !ReadJobField(field, file.job) && !ReadLayerField(field, layer)) {
       field.Refuse("unknown key");
     }
   }
   const auto layers = find("layers");
-  if (!layers && layer.source.empty()) Fail("{}:1: a case needs a source, or layers", path.string());
-  if (file.golden.empty() && file.expectations.empty()) Fail("{}:1: with no golden, a case needs an [[expect]]", path.string());
+  if (!layers && layer.source.empty())
+    Fail("{}:1: a case needs a source, or layers", path.string());
+  if (file.golden.empty() && file.expectations.empty())
+    Fail("{}:1: with no golden, a case needs an [[expect]]", path.string());
   file.job.layers = layers ? ReadLayers(*layers, layer) : std::vector{layer};
   file.variations = {{"", file.job}};
   if (const auto sweep = find("sweep")) ReadSweep(*sweep, file.variations);

@@ -14,12 +14,15 @@ namespace {
 // toml++ prints 0.1 with 17 digits, so only strings go through it.
 std::string Quoted(std::string_view text) {
   std::ostringstream out;
-  out << toml::toml_formatter(toml::value<std::string>(text), toml::format_flags::allow_unicode_strings);
+  out << toml::toml_formatter(toml::value<std::string>(text),
+                              toml::format_flags::allow_unicode_strings);
   return out.str();
 }
 
 std::string Key(const std::string& name) {
-  const bool is_bare = name.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == std::string::npos;
+  const bool is_bare =
+      name.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") ==
+      std::string::npos;
   return is_bare ? name : Quoted(name);
 }
 
@@ -34,14 +37,18 @@ class Writer {
  public:
   explicit Writer(const fs::path& path) : folder_(fs::absolute(path).parent_path()) {}
 
-  void Pair(const std::string& key, const std::string& value) { text += fmt::format("{} = {}\n", Key(key), value); }
+  void Pair(const std::string& key, const std::string& value) {
+    text += fmt::format("{} = {}\n", Key(key), value);
+  }
 
   void LayerKeys(const Layer& layer) {
     const bool is_name = effects::FindEffect(layer.source) != nullptr || !fs::exists(layer.source);
     Pair("source", is_name ? Quoted(layer.source) : PathText(layer.source));
     if (layer.dialect) Pair("dialect", Quoted(NameOf(*layer.dialect)));
     if (layer.fit) Pair("fit", Quoted(NameOf(*layer.fit)));
-    if (layer.rect) Pair("rect", ListText(Numbers{layer.rect->x, layer.rect->y, layer.rect->width, layer.rect->height}));
+    if (layer.rect)
+      Pair("rect",
+           ListText(Numbers{layer.rect->x, layer.rect->y, layer.rect->width, layer.rect->height}));
     if (layer.color) Pair("color", ListText(*layer.color));
     if (layer.modulate) Pair("modulate", ListText(*layer.modulate));
     if (layer.copy_screen) Pair("copy_screen", "true");
@@ -49,12 +56,14 @@ class Writer {
 
   void LayerTables(const Layer& layer, const std::string& prefix) {
     Table(prefix + "inputs", layer.inputs, [&](const fs::path& path) { return PathText(path); });
-    Table(prefix + "sampler", layer.samplers, [](const SamplerChoice& sampler) { return Quoted(NameOf(sampler)); });
+    Table(prefix + "sampler", layer.samplers,
+          [](const SamplerChoice& sampler) { return Quoted(NameOf(sampler)); });
     Table(prefix + "set", layer.set, ListText<Numbers>);
     Table(prefix + "animate", layer.animate, [](const std::vector<Keyframe>& keyframes) {
       std::string list = "[\n";
       for (const Keyframe& key : keyframes) {
-        list += fmt::format("  {{ time = {}, value = {}, easing = {} }},\n", key.time, ListText(key.value), Quoted(NameOf(key.easing)));
+        list += fmt::format("  {{ time = {}, value = {}, easing = {} }},\n", key.time,
+                            ListText(key.value), Quoted(NameOf(key.easing)));
       }
       return list + "]";
     });

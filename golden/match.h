@@ -11,6 +11,7 @@ namespace softshade {
 
 // Nothing if no pixel is more than `levels` off. Otherwise why, and the picture is saved beside
 // the golden as NAME.actual.png; or, with SOFTSHADE_UPDATE=1, it becomes the golden.
-std::optional<std::string> WhyNotGolden(const Image& actual, const std::filesystem::path& golden, int levels);
+std::optional<std::string> WhyNotGolden(const Image& actual, const std::filesystem::path& golden,
+                                        int levels);
 
 }  // namespace softshade

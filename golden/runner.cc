@@ -47,10 +47,13 @@ Numbers LevelsAt(const Image& image, Pixel pixel) {
   return {levels, levels + 4};
 }
 
-std::optional<std::string> Unmet(const Expectation& expectation, const Job& job, const Image& picture) {
+std::optional<std::string> Unmet(const Expectation& expectation, const Job& job,
+                                 const Image& picture) {
   const std::optional<Pixel>& pixel = expectation.pixel;
-  const std::string subject = pixel ? fmt::format("pixel {},{}", pixel->x, pixel->y) : expectation.expression;
-  if (pixel && (pixel->x >= picture.size().width || pixel->y >= picture.size().height)) return subject + " is outside the picture";
+  const std::string subject =
+      pixel ? fmt::format("pixel {},{}", pixel->x, pixel->y) : expectation.expression;
+  if (pixel && (pixel->x >= picture.size().width || pixel->y >= picture.size().height))
+    return subject + " is outside the picture";
   Numbers actual;
   Numbers wanted = expectation.value;
   if (pixel) {
@@ -60,12 +63,16 @@ std::optional<std::string> Unmet(const Expectation& expectation, const Job& job,
     const Evaluation evaluation = Evaluate(job, expectation.expression);
     actual = evaluation.value;
     // 0.1 in a case file means the float nearest to it.
-    if (evaluation.IsFloat()) std::transform(wanted.begin(), wanted.end(), wanted.begin(), [](double x) { return static_cast<float>(x); });
+    if (evaluation.IsFloat())
+      std::transform(wanted.begin(), wanted.end(), wanted.begin(),
+                     [](double x) { return static_cast<float>(x); });
   }
-  if (std::equal(actual.begin(), actual.end(), wanted.begin(), wanted.end(), [&](double a, double b) { return std::abs(a - b) <= expectation.tolerance; })) {
+  if (std::equal(actual.begin(), actual.end(), wanted.begin(), wanted.end(),
+                 [&](double a, double b) { return std::abs(a - b) <= expectation.tolerance; })) {
     return std::nullopt;
   }
-  return fmt::format("{} is {:.9}, not {}", subject, fmt::join(actual, ", "), fmt::join(expectation.value, ", "));
+  return fmt::format("{} is {:.9}, not {}", subject, fmt::join(actual, ", "),
+                     fmt::join(expectation.value, ", "));
 }
 
 class Runner {
@@ -77,10 +84,16 @@ class Runner {
     std::optional<video::Playback> scene;
     for (const Picture& picture : test.pictures) {
       const Stopwatch watch;
-      Outcome& outcome = outcomes.emplace_back(Outcome{.name = picture.name, .case_path = test.file->path, .golden = picture.golden});
+      Outcome& outcome = outcomes.emplace_back(
+          Outcome{.name = picture.name, .case_path = test.file->path, .golden = picture.golden});
       try {
-        if (!scene) scene.emplace(test.job(), engine, [&](const fs::path& path) { return images_.Load(path); });
-        Judge(test, scene->Render(picture.frame, picture.golden.empty() ? Format::kRgba8 : FormatOfFile(picture.golden)), outcome);
+        if (!scene)
+          scene.emplace(test.job(), engine,
+                        [&](const fs::path& path) { return images_.Load(path); });
+        Judge(test,
+              scene->Render(picture.frame,
+                            picture.golden.empty() ? Format::kRgba8 : FormatOfFile(picture.golden)),
+              outcome);
       } catch (const MissingError&) {
         throw;
       } catch (const Error& error) {
@@ -100,7 +113,8 @@ class Runner {
     for (const Expectation& expectation : file.expectations) {
       if (const auto why = Unmet(expectation, test.job(), actual)) {
         outcome.status = Status::kFailed;
-        outcome.message += fmt::format("{}{}:{}: {}", outcome.message.empty() ? "" : "\n", file.path.string(), expectation.line, *why);
+        outcome.message += fmt::format("{}{}:{}: {}", outcome.message.empty() ? "" : "\n",
+                                       file.path.string(), expectation.line, *why);
       }
     }
     // A picture that fails its own expectations never becomes a golden.
@@ -109,7 +123,8 @@ class Runner {
       WriteGolden(suite_, outcome.golden, actual.view());
       outcome.status = Status::kUpdated;
     }
-    if (outcome.status != Status::kPassed && options_.keep_pictures) outcome.actual = EncodePng(actual.view());
+    if (outcome.status != Status::kPassed && options_.keep_pictures)
+      outcome.actual = EncodePng(actual.view());
   }
 
   void CompareWithGolden(const CaseFile& file, const Image& actual, Outcome& outcome) {
@@ -122,7 +137,8 @@ class Runner {
       outcome.message = error.what();
     }
     Image heat_map;
-    if (!expected.empty()) outcome.message = Mismatch(expected, actual, file.tolerance, mask, &heat_map).value_or("");
+    if (!expected.empty())
+      outcome.message = Mismatch(expected, actual, file.tolerance, mask, &heat_map).value_or("");
     if (outcome.message.empty()) return;
     outcome.status = expected.empty() ? Status::kMissing : Status::kFailed;
     outcome.can_accept = true;
@@ -138,16 +154,22 @@ class Runner {
 
 }  // namespace
 
-std::string_view NameOf(Status status) { return std::array{"error", "failed", "missing", "updated", "passed"}[static_cast<size_t>(status)]; }
+std::string_view NameOf(Status status) {
+  return std::array{"error", "failed", "missing", "updated", "passed"}[static_cast<size_t>(status)];
+}
 
-std::optional<std::string> Mismatch(const Image& expected, const Image& actual, Tolerance tolerance, const Image& mask, Image* heat_map) {
+std::optional<std::string> Mismatch(const Image& expected, const Image& actual, Tolerance tolerance,
+                                    const Image& mask, Image* heat_map) {
   const Size size = actual.size();
   if (expected.size() != size) {
-    return fmt::format("the picture is {}x{}, and the golden {}x{}", size.width, size.height, expected.size().width, expected.size().height);
+    return fmt::format("the picture is {}x{}, and the golden {}x{}", size.width, size.height,
+                       expected.size().width, expected.size().height);
   }
   Difference difference(Converted(expected, actual.view().format).view(), actual.view());
   if (!mask.empty()) {
-    if (mask.size() != size) Fail("the mask is {}x{}, and the picture {}x{}", mask.size().width, mask.size().height, size.width, size.height);
+    if (mask.size() != size)
+      Fail("the mask is {}x{}, and the picture {}x{}", mask.size().width, mask.size().height,
+           size.width, size.height);
     const Image bytes = Converted(mask, Format::kRgba8);
     for (int y = 0; y < size.height; ++y) {
       for (int x = 0; x < size.width; ++x) {
@@ -160,15 +182,20 @@ std::optional<std::string> Mismatch(const Image& expected, const Image& actual, 
   if (heat_map != nullptr) *heat_map = difference.HeatMap(actual.view());
   const int64_t count = difference.CountAbove(tolerance.levels);
   const Pixel first = difference.FirstAbove(tolerance.levels).value_or(Pixel());
-  return fmt::format("{} pixel{} off by up to {} level{}; the first, {},{}, is {} and should be {}", count, count == 1 ? " is" : "s are",
-                     difference.Largest(), difference.Largest() == 1 ? "" : "s", first.x, first.y, fmt::join(LevelsAt(actual, first), ","),
+  return fmt::format("{} pixel{} off by up to {} level{}; the first, {},{}, is {} and should be {}",
+                     count, count == 1 ? " is" : "s are", difference.Largest(),
+                     difference.Largest() == 1 ? "" : "s", first.x, first.y,
+                     fmt::join(LevelsAt(actual, first), ","),
                      fmt::join(LevelsAt(expected, first), ","));
 }
 
 std::vector<Outcome> RunSuite(const Suite& suite, const RunOptions& options) {
   std::vector<Outcome> all;
   for (const BrokenCase& broken : suite.broken) {
-    all.push_back({.name = broken.name, .case_path = broken.path, .status = Status::kError, .message = broken.message});
+    all.push_back({.name = broken.name,
+                   .case_path = broken.path,
+                   .status = Status::kError,
+                   .message = broken.message});
     if (options.finished) options.finished(all.back());
   }
   // With enough tests each thread takes its own. Otherwise they share each picture.
@@ -183,9 +210,11 @@ std::vector<Outcome> RunSuite(const Suite& suite, const RunOptions& options) {
   ParallelFor(count, workers, [&](int index, int worker) {
     std::unique_ptr<Engine>& engine = engines[static_cast<size_t>(worker)];
     if (!engine) engine = MakeEngine(engine_options);
-    outcomes[static_cast<size_t>(index)] = runner.Run(suite.tests[static_cast<size_t>(index)], *engine);
+    outcomes[static_cast<size_t>(index)] =
+        runner.Run(suite.tests[static_cast<size_t>(index)], *engine);
   });
-  for (std::vector<Outcome>& some : outcomes) std::move(some.begin(), some.end(), std::back_inserter(all));
+  for (std::vector<Outcome>& some : outcomes)
+    std::move(some.begin(), some.end(), std::back_inserter(all));
   return all;
 }
 

@@ -38,6 +38,7 @@ std::vector<Outcome> RunSuite(const Suite& suite, const RunOptions& options);
 
 // Why `actual` is not `expected`, or nothing if it is near enough. `mask`, unless empty, is black
 // or transparent where the pictures may differ.
-std::optional<std::string> Mismatch(const Image& expected, const Image& actual, Tolerance tolerance, const Image& mask = {}, Image* heat_map = nullptr);
+std::optional<std::string> Mismatch(const Image& expected, const Image& actual, Tolerance tolerance,
+                                    const Image& mask = {}, Image* heat_map = nullptr);
 
 }  // namespace softshade

@@ -21,7 +21,8 @@ constexpr size_t kHeaderBytes = 33;
 
 bool IsMarked(const fs::path& path) {
   std::string start(kHeaderBytes + kMark.size(), '\0');
-  std::ifstream(path, std::ios::binary).read(start.data(), static_cast<std::streamsize>(start.size()));
+  std::ifstream(path, std::ios::binary)
+      .read(start.data(), static_cast<std::streamsize>(start.size()));
   return start.ends_with(kMark);
 }
 
@@ -33,7 +34,9 @@ fs::path RealPath(const fs::path& path) {
 // Hidden folders are passed over, and links to folders are not followed.
 std::vector<fs::path> FilesUnder(const fs::path& folder) {
   std::vector<fs::path> files;
-  for (auto entry = fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied); entry != fs::end(entry); ++entry) {
+  for (auto entry =
+           fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied);
+       entry != fs::end(entry); ++entry) {
     const std::string name = entry->path().filename();
     if (name.starts_with('.') || name == "node_modules") {
       entry.disable_recursion_pending();
@@ -47,9 +50,11 @@ std::vector<fs::path> FilesUnder(const fs::path& folder) {
 
 std::vector<Test> TestsOf(const std::shared_ptr<const CaseFile>& file, const std::string& name) {
   if (file->variations.size() * static_cast<size_t>(file->job.frames) > limits::kPicturesInCase) {
-    Fail("{}: past the limit of {} pictures in a case", file->path.string(), limits::kPicturesInCase);
+    Fail("{}: past the limit of {} pictures in a case", file->path.string(),
+         limits::kPicturesInCase);
   }
-  if (!file->golden.empty() && ExtensionOf(file->golden) != ".png" && ExtensionOf(file->golden) != ".exr") {
+  if (!file->golden.empty() && ExtensionOf(file->golden) != ".png" &&
+      ExtensionOf(file->golden) != ".exr") {
     Fail("{}: a golden must be a .png or an .exr", file->path.string());
   }
   std::vector<Test> tests;
@@ -57,9 +62,11 @@ std::vector<Test> TestsOf(const std::shared_ptr<const CaseFile>& file, const std
     Test& test = tests.emplace_back(Test{file, tests.size(), {}});
     for (int frame = 0; frame < file->job.frames; ++frame) {
       std::string label = variation.label.empty() ? "" : "@" + variation.label;
-      if (file->job.frames > 1) label += fmt::format("{}frame={}", label.empty() ? "@" : ",", frame);
+      if (file->job.frames > 1)
+        label += fmt::format("{}frame={}", label.empty() ? "@" : ",", frame);
       fs::path golden = file->golden;
-      if (!golden.empty()) golden.replace_filename(golden.stem().string() + label + golden.extension().string());
+      if (!golden.empty())
+        golden.replace_filename(golden.stem().string() + label + golden.extension().string());
       test.pictures.push_back({name + label, frame, golden});
     }
   }
@@ -69,7 +76,8 @@ std::vector<Test> TestsOf(const std::shared_ptr<const CaseFile>& file, const std
 void AddCase(const fs::path& path, bool must_be_case, Suite& suite) {
   const std::string name = path.lexically_proximate(suite.root).replace_extension().string();
   try {
-    std::optional<CaseFile> parsed = must_be_case ? ReadCase(path) : ParseCase(path, ReadText(path));
+    std::optional<CaseFile> parsed =
+        must_be_case ? ReadCase(path) : ParseCase(path, ReadText(path));
     if (!parsed) return;
     const auto file = std::make_shared<const CaseFile>(std::move(*parsed));
     for (const Layer& layer : file->job.layers) {
@@ -88,7 +96,8 @@ void FindStale(const std::vector<fs::path>& files, Suite& suite) {
     for (const Picture& picture : test.pictures) wanted.insert(RealPath(picture.golden));
   }
   for (const fs::path& file : files) {
-    if (ExtensionOf(file) == ".png" && !wanted.contains(RealPath(file)) && IsMarked(file)) suite.stale.push_back(file);
+    if (ExtensionOf(file) == ".png" && !wanted.contains(RealPath(file)) && IsMarked(file))
+      suite.stale.push_back(file);
   }
 }
 
@@ -114,23 +123,32 @@ Suite FindSuite(const fs::path& path) {
 
 void Select(Suite& suite, const std::vector<std::string>& filters, size_t shard, size_t shards) {
   const auto is_left_out = [&](const auto& item) {
-    return !filters.empty() && std::none_of(filters.begin(), filters.end(), [&](const std::string& filter) {
-      // "=name" is that very picture, whatever characters it has.
-      if (filter.starts_with('=')) return item.name == filter.substr(1);
-      return item.name.find(filter) != std::string::npos || fnmatch(filter.c_str(), item.name.c_str(), 0) == 0;
-    });
+    return !filters.empty() &&
+           std::none_of(filters.begin(), filters.end(), [&](const std::string& filter) {
+             // "=name" is that very picture, whatever characters it has.
+             if (filter.starts_with('=')) return item.name == filter.substr(1);
+             return item.name.find(filter) != std::string::npos ||
+                    fnmatch(filter.c_str(), item.name.c_str(), 0) == 0;
+           });
   };
   for (Test& test : suite.tests) std::erase_if(test.pictures, is_left_out);
   size_t index = 0;
-  std::erase_if(suite.tests, [&](const Test& test) { return test.pictures.empty() || index++ % shards != shard; });
-  std::erase_if(suite.broken, [&](const BrokenCase& broken) { return is_left_out(broken) || shard != 0; });
+  std::erase_if(suite.tests, [&](const Test& test) {
+    return test.pictures.empty() || index++ % shards != shard;
+  });
+  std::erase_if(suite.broken,
+                [&](const BrokenCase& broken) { return is_left_out(broken) || shard != 0; });
 }
 
 void WriteGolden(const Suite& suite, const fs::path& path, const ImageView& image) {
   const fs::path real = RealPath(path);
-  const fs::path inside = RealPath(path.has_parent_path() ? path.parent_path() : ".").lexically_relative(RealPath(suite.root));
-  if (real.empty() || inside.empty() || *inside.begin() == "..") Fail("{}: will not write a golden outside the suite, {}", path.string(), suite.root.string());
-  if (suite.inputs.contains(real)) Fail("{}: will not write a golden over a case's input; rename the case or set golden", path.string());
+  const fs::path inside = RealPath(path.has_parent_path() ? path.parent_path() : ".")
+                              .lexically_relative(RealPath(suite.root));
+  if (real.empty() || inside.empty() || *inside.begin() == "..")
+    Fail("{}: will not write a golden outside the suite, {}", path.string(), suite.root.string());
+  if (suite.inputs.contains(real))
+    Fail("{}: will not write a golden over a case's input; rename the case or set golden",
+         path.string());
   if (FormatOfFile(path) == Format::kFloat) return WriteImage(path, image);
   WriteFile(path, EncodePng(image).insert(kHeaderBytes, kMark));
 }

@@ -33,7 +33,8 @@ struct Suite {
   std::filesystem::path root;  // Nothing outside it is written or removed.
   std::vector<Test> tests;
   std::vector<BrokenCase> broken;
-  std::set<std::filesystem::path> inputs;     // Real paths of the inputs and masks, which are never written.
+  std::set<std::filesystem::path>
+      inputs;  // Real paths of the inputs and masks, which are never written.
   std::vector<std::filesystem::path> stale;  // Goldens that no case asks for.
 };
 

@@ -16,17 +16,22 @@ bool Field::Bool() const {
 std::string Field::String() const {
   if (!node_->is_string()) Refuse("expected a string in quotes");
   std::string text = node_->value_or(std::string());
-  if (text.empty() || text.find('\0') != std::string::npos) Refuse("the string is empty or holds a null");
+  if (text.empty() || text.find('\0') != std::string::npos)
+    Refuse("the string is empty or holds a null");
   return text;
 }
 
-std::filesystem::path Field::Path() const { return (file_->parent_path() / String()).lexically_normal(); }
+std::filesystem::path Field::Path() const {
+  return (file_->parent_path() / String()).lexically_normal();
+}
 
 double Field::Number(double low, double high) const {
   if (!node_->is_number()) Refuse("expected a number");
-  const double number = node_->is_integer() ? static_cast<double>(node_->as_integer()->get()) : node_->as_floating_point()->get();
+  const double number = node_->is_integer() ? static_cast<double>(node_->as_integer()->get())
+                                            : node_->as_floating_point()->get();
   if (!std::isfinite(number)) Refuse(fmt::format("{} is not a finite number", number));
-  if (number < low || number > high) Refuse(fmt::format("{} is not between {} and {}", number, low, high));
+  if (number < low || number > high)
+    Refuse(fmt::format("{} is not between {} and {}", number, low, high));
   return number;
 }
 
@@ -58,12 +63,14 @@ Size Field::ImageSize() const {
 std::vector<Field> Field::Entries() const {
   if (!IsTable()) Refuse("expected a table");
   std::vector<Field> entries;
-  for (const auto& [key, node] : *node_->as_table()) entries.emplace_back(*file_, std::string(key.str()), node);
+  for (const auto& [key, node] : *node_->as_table())
+    entries.emplace_back(*file_, std::string(key.str()), node);
   return entries;
 }
 
 std::vector<Field> Field::Elements() const {
-  if (!node_->is_array() || node_->as_array()->empty()) Refuse("expected an array with something in it");
+  if (!node_->is_array() || node_->as_array()->empty())
+    Refuse("expected an array with something in it");
   std::vector<Field> elements;
   for (const toml::node& node : *node_->as_array()) elements.emplace_back(*file_, key_, node);
   return elements;

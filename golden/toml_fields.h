@@ -12,7 +12,8 @@ namespace softshade {
 // A value in a case file, read as the type that its key needs. Errors have the file and line.
 class Field {
  public:
-  Field(const std::filesystem::path& file, std::string key, const toml::node& node) : file_(&file), key_(std::move(key)), node_(&node) {}
+  Field(const std::filesystem::path& file, std::string key, const toml::node& node)
+      : file_(&file), key_(std::move(key)), node_(&node) {}
 
   const std::string& key() const { return key_; }
   int line() const { return static_cast<int>(node_->source().begin.line); }
@@ -27,7 +28,8 @@ class Field {
   std::filesystem::path Path() const;  // From the case file's folder.
   double Number(double low = -1e38, double high = 1e38) const;
   int Whole(int low, int high) const;
-  Numbers List() const;  // A number, a boolean, an array of them, or a string as on the command line.
+  Numbers List()
+      const;  // A number, a boolean, an array of them, or a string as on the command line.
   Size ImageSize() const;
   std::vector<Field> Entries() const;   // Of a table.
   std::vector<Field> Elements() const;  // Of an array.

@@ -32,11 +32,14 @@ void SetBlend(const Context& gl, Blend blend) {
   gl.BlendEquation(blend == Blend::kSub ? GL_FUNC_REVERSE_SUBTRACT : GL_FUNC_ADD);
   switch (blend) {
     case Blend::kReplace: break;
-    case Blend::kMix: return gl.BlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    case Blend::kMix:
+      return gl.BlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE,
+                                  GL_ONE_MINUS_SRC_ALPHA);
     case Blend::kAdd:
     case Blend::kSub: return gl.BlendFuncSeparate(GL_SRC_ALPHA, GL_ONE, GL_SRC_ALPHA, GL_ONE);
     case Blend::kMul: return gl.BlendFuncSeparate(GL_DST_COLOR, GL_ZERO, GL_DST_ALPHA, GL_ZERO);
-    case Blend::kPremultiplied: return gl.BlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    case Blend::kPremultiplied:
+      return gl.BlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
   }
 }
 
@@ -57,7 +60,8 @@ class GlEngine final : public Engine {
     gl_->make_current();
     if (!programs_.contains(draw.shader)) programs_.try_emplace(draw.shader, *gl_, *draw.shader);
     // OpenGL clamps a colour before it blends into an 8-bit target.
-    Resident(*draw.target, draw.output.hdr && draw.output.blend != Blend::kReplace && purpose_ != Purpose::kTime);
+    Resident(*draw.target,
+             draw.output.hdr && draw.output.blend != Blend::kReplace && purpose_ != Purpose::kTime);
     for (const auto& [surface, sampler] : OrderedTextures(draw)) {
       if (surface != nullptr) Resident(*surface);
     }
@@ -109,18 +113,23 @@ class GlEngine final : public Engine {
   void ReadBack(Surface& surface) override {
     const InDriver in_driver;
     gl_->make_current();
-    if (surface.device_copy && !CopyOf(surface).is_stale) CopyOf(surface).Download(surface.pixels());
+    if (surface.device_copy && !CopyOf(surface).is_stale)
+      CopyOf(surface).Download(surface.pixels());
   }
 
   std::string Describe() const override { return gl_->description; }
 
  private:
-  static DeviceTexture& CopyOf(const Surface& surface) { return *static_cast<DeviceTexture*>(surface.device_copy.get()); }
+  static DeviceTexture& CopyOf(const Surface& surface) {
+    return *static_cast<DeviceTexture*>(surface.device_copy.get());
+  }
 
   DeviceTexture& Resident(Surface& surface, bool as_float = false) {
     // Godot blurs its screen in floats. In 8 bits, llvmpipe darkens each level a little.
     as_float = as_float || (surface.mip_filter() != MipFilter::kBox && purpose_ != Purpose::kTime);
-    if (!surface.device_copy) surface.device_copy = std::make_shared<DeviceTexture>(gl_, as_float || surface.pixels().format == Format::kFloat);
+    if (!surface.device_copy)
+      surface.device_copy = std::make_shared<DeviceTexture>(
+          gl_, as_float || surface.pixels().format == Format::kFloat);
     DeviceTexture& texture = CopyOf(surface);
     if (std::exchange(texture.is_stale, false)) {
       texture.Upload(surface.pixels());
@@ -133,8 +142,12 @@ class GlEngine final : public Engine {
     while (samplers_.size() <= unit) gl_->GenSamplers(1, &samplers_.emplace_back());
     const auto& [linear, mipmaps, wrap] = texture.sampler;
     const GLint magnify = linear ? GL_LINEAR : GL_NEAREST;
-    const GLint minify = !mipmaps ? magnify : linear ? GL_LINEAR_MIPMAP_LINEAR : GL_NEAREST_MIPMAP_LINEAR;
-    const GLint edge = wrap == Wrap::kClamp ? GL_CLAMP_TO_EDGE : wrap == Wrap::kRepeat ? GL_REPEAT : GL_MIRRORED_REPEAT;
+    const GLint minify = !mipmaps ? magnify
+                         : linear ? GL_LINEAR_MIPMAP_LINEAR
+                                  : GL_NEAREST_MIPMAP_LINEAR;
+    const GLint edge = wrap == Wrap::kClamp    ? GL_CLAMP_TO_EDGE
+                       : wrap == Wrap::kRepeat ? GL_REPEAT
+                                               : GL_MIRRORED_REPEAT;
     gl_->SamplerParameteri(samplers_[unit], GL_TEXTURE_MAG_FILTER, magnify);
     gl_->SamplerParameteri(samplers_[unit], GL_TEXTURE_MIN_FILTER, minify);
     gl_->SamplerParameteri(samplers_[unit], GL_TEXTURE_WRAP_S, edge);
@@ -173,6 +186,8 @@ std::unique_ptr<Engine> MakeEngine(Purpose purpose, int threads) {
   return std::make_unique<GlEngine>(purpose);
 }
 
-std::optional<double> SecondsInDriver() { return calls_in_driver > 0 ? std::optional(last_call.load().Seconds()) : std::nullopt; }
+std::optional<double> SecondsInDriver() {
+  return calls_in_driver > 0 ? std::optional(last_call.load().Seconds()) : std::nullopt;
+}
 
 }  // namespace softshade::gpu_check

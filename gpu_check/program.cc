@@ -11,7 +11,8 @@ namespace {
 constexpr const char* kVertexShader = R"(#version 400
 void main() { gl_Position = vec4(vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0, 0.0, 1.0); })";
 
-void Check(GLuint object, GLenum status, decltype(&glGetShaderiv) get, decltype(&glGetShaderInfoLog) get_log, const std::string& name) {
+void Check(GLuint object, GLenum status, decltype(&glGetShaderiv) get,
+           decltype(&glGetShaderInfoLog) get_log, const std::string& name) {
   GLint is_fine = 0;
   get(object, status, &is_fine);
   if (is_fine != 0) return;
@@ -28,10 +29,14 @@ void SetUniform(const Context& gl, GLint at, GLenum type, GLsizei count, const u
     case GL_FLOAT_VEC2: return gl.Uniform2fv(at, count, floats);
     case GL_FLOAT_VEC3: return gl.Uniform3fv(at, count, floats);
     case GL_FLOAT_VEC4: return gl.Uniform4fv(at, count, floats);
-    case GL_INT: case GL_BOOL: return gl.Uniform1iv(at, count, ints);
-    case GL_INT_VEC2: case GL_BOOL_VEC2: return gl.Uniform2iv(at, count, ints);
-    case GL_INT_VEC3: case GL_BOOL_VEC3: return gl.Uniform3iv(at, count, ints);
-    case GL_INT_VEC4: case GL_BOOL_VEC4: return gl.Uniform4iv(at, count, ints);
+    case GL_INT:
+    case GL_BOOL: return gl.Uniform1iv(at, count, ints);
+    case GL_INT_VEC2:
+    case GL_BOOL_VEC2: return gl.Uniform2iv(at, count, ints);
+    case GL_INT_VEC3:
+    case GL_BOOL_VEC3: return gl.Uniform3iv(at, count, ints);
+    case GL_INT_VEC4:
+    case GL_BOOL_VEC4: return gl.Uniform4iv(at, count, ints);
     case GL_UNSIGNED_INT: return gl.Uniform1uiv(at, count, words);
     case GL_UNSIGNED_INT_VEC2: return gl.Uniform2uiv(at, count, words);
     case GL_UNSIGNED_INT_VEC3: return gl.Uniform3uiv(at, count, words);
@@ -52,7 +57,9 @@ void SetUniform(const Context& gl, GLint at, GLenum type, GLsizei count, const u
 // The interface lists each element of an array of samplers, and an array of numbers as one.
 template <class Entry>
 const Entry* Named(const std::vector<Entry>& entries, const std::string& name) {
-  const auto found = std::find_if(entries.begin(), entries.end(), [&](const Entry& entry) { return entry.name == name || entry.name + "[0]" == name; });
+  const auto found = std::find_if(entries.begin(), entries.end(), [&](const Entry& entry) {
+    return entry.name == name || entry.name + "[0]" == name;
+  });
   return found == entries.end() ? nullptr : &*found;
 }
 
@@ -60,7 +67,8 @@ const Entry* Named(const std::vector<Entry>& entries, const std::string& name) {
 
 GLuint LinkProgram(const Context& gl, const std::string& fragment, const std::string& name) {
   const GLuint program = gl.CreateProgram();
-  for (const auto& [stage, text] : {std::pair<GLenum, const char*>{GL_VERTEX_SHADER, kVertexShader}, {GL_FRAGMENT_SHADER, fragment.c_str()}}) {
+  for (const auto& [stage, text] : {std::pair<GLenum, const char*>{GL_VERTEX_SHADER, kVertexShader},
+                                    {GL_FRAGMENT_SHADER, fragment.c_str()}}) {
     const GLuint shader = gl.CreateShader(stage);
     gl.ShaderSource(shader, 1, &text, nullptr);
     gl.CompileShader(shader);
@@ -84,12 +92,14 @@ Program::Program(const Context& gl, const Shader& shader) {
     Active active{};
     gl.GetActiveUniform(id_, i, sizeof name, nullptr, &active.count, &active.type, name);
     active.location = gl.GetUniformLocation(id_, name);
-    if (active.location < 0) Fail("{}: a uniform block is not supported on the gl engine", shader.name());
+    if (active.location < 0)
+      Fail("{}: a uniform block is not supported on the gl engine", shader.name());
     if (const TextureSlot* const texture = Named(interface.textures, WithoutRenaming(name))) {
       std::vector<GLint> units(static_cast<size_t>(active.count));
       std::iota(units.begin(), units.end(), texture - interface.textures.data());
       gl.Uniform1iv(active.location, active.count, units.data());
-    } else if (active.uniform = Named(interface.uniforms, WithoutRenaming(name)); active.uniform != nullptr) {
+    } else if (active.uniform = Named(interface.uniforms, WithoutRenaming(name));
+               active.uniform != nullptr) {
       uniforms_.push_back(active);
     }
   }
@@ -98,7 +108,9 @@ Program::Program(const Context& gl, const Shader& shader) {
 void Program::Use(const Context& gl, const Draw& draw) const {
   gl.UseProgram(id_);
   const std::vector<uint32_t> words = UniformWords(draw);
-  for (const Active& active : uniforms_) SetUniform(gl, active.location, active.type, active.count, words.data() + active.uniform->offset);
+  for (const Active& active : uniforms_)
+    SetUniform(gl, active.location, active.type, active.count,
+               words.data() + active.uniform->offset);
 }
 
 }  // namespace softshade::gpu_check

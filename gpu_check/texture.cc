@@ -29,13 +29,18 @@ void Interleave(const ImageView& image, std::vector<float>& rgba, Visit visit) {
   }
 }
 
-size_t Numbers(const ImageView& image) { return 4 * static_cast<size_t>(image.width) * static_cast<size_t>(image.height); }
+size_t Numbers(const ImageView& image) {
+  return 4 * static_cast<size_t>(image.width) * static_cast<size_t>(image.height);
+}
 
-bool IsTight(const ImageView& image) { return image.stride == static_cast<ptrdiff_t>(image.row_bytes()); }
+bool IsTight(const ImageView& image) {
+  return image.stride == static_cast<ptrdiff_t>(image.row_bytes());
+}
 
 }  // namespace
 
-DeviceTexture::DeviceTexture(std::shared_ptr<Context> context, bool floats) : is_float(floats), gl_(std::move(context)) {
+DeviceTexture::DeviceTexture(std::shared_ptr<Context> context, bool floats)
+    : is_float(floats), gl_(std::move(context)) {
   gl_->GenTextures(1, &id_);
 }
 
@@ -48,7 +53,8 @@ void DeviceTexture::Bind() const { gl_->BindTexture(GL_TEXTURE_2D, id_); }
 
 void DeviceTexture::Define(int level, Size size, GLenum type, const void* pixels) const {
   Bind();
-  gl_->TexImage2D(GL_TEXTURE_2D, level, is_float ? GL_RGBA32F : GL_RGBA8, size.width, size.height, 0, GL_RGBA, type, pixels);
+  gl_->TexImage2D(GL_TEXTURE_2D, level, is_float ? GL_RGBA32F : GL_RGBA8, size.width, size.height,
+                  0, GL_RGBA, type, pixels);
 }
 
 void DeviceTexture::Upload(const ImageView& image) const {
@@ -75,17 +81,22 @@ void DeviceTexture::Download(const ImageView& image) const {
   if (is_opaque) MakeOpaque(image);
 }
 
-void DeviceTexture::Attach(int level) const { gl_->FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, id_, level); }
+void DeviceTexture::Attach(int level) const {
+  gl_->FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, id_, level);
+}
 
-GaussianMips::GaussianMips(std::shared_ptr<Context> context) : gl_(std::move(context)), program_(LinkProgram(*gl_, kBlurShader, "the mip filter")) {
+GaussianMips::GaussianMips(std::shared_ptr<Context> context)
+    : gl_(std::move(context)), program_(LinkProgram(*gl_, kBlurShader, "the mip filter")) {
   gl_->GenSamplers(1, &sampler_);
   gl_->SamplerParameteri(sampler_, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
   gl_->SamplerParameteri(sampler_, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
   gl_->SamplerParameteri(sampler_, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
 }
 
-void GaussianMips::Blur(const DeviceTexture& source, int level, Size size, float step_x, float step_y, const std::vector<double>& weights) const {
-  const float size_and_step[] = {static_cast<float>(size.width), static_cast<float>(size.height), step_x, step_y};
+void GaussianMips::Blur(const DeviceTexture& source, int level, Size size, float step_x,
+                        float step_y, const std::vector<double>& weights) const {
+  const float size_and_step[] = {static_cast<float>(size.width), static_cast<float>(size.height),
+                                 step_x, step_y};
   float padded[4] = {};
   for (size_t i = 0; i < weights.size(); ++i) padded[i] = static_cast<float>(weights[i]);
   gl_->Uniform4fv(gl_->GetUniformLocation(program_, "size_and_step"), 1, size_and_step);
@@ -102,7 +113,8 @@ void GaussianMips::Build(const DeviceTexture& texture, const Surface& surface) c
   gl_->Disable(GL_BLEND);
   gl_->ActiveTexture(GL_TEXTURE0);
   gl_->BindSampler(0, sampler_);
-  for (int level = 1; level < surface.level_count(); ++level) texture.Define(level, surface.LevelSize(level));
+  for (int level = 1; level < surface.level_count(); ++level)
+    texture.Define(level, surface.LevelSize(level));
   for (int level = 1; level < surface.level_count(); ++level) {
     const Size size = surface.LevelSize(level);
     const DeviceTexture across(gl_, /*is_float=*/true);

@@ -38,7 +38,8 @@ class GaussianMips {
   void Build(const DeviceTexture& texture, const Surface& surface) const;
 
  private:
-  void Blur(const DeviceTexture& source, int level, Size size, float step_x, float step_y, const std::vector<double>& weights) const;
+  void Blur(const DeviceTexture& source, int level, Size size, float step_x, float step_y,
+            const std::vector<double>& weights) const;
 
   std::shared_ptr<Context> gl_;
   GLuint program_;

@@ -29,15 +29,21 @@ Checker::Checker(const EngineOptions& options, Tolerance tolerance)
       threads_(ThreadsOf(options)),
       ref_(MakeEngine({EngineKind::kRef, options.target, options.threads})),
       simd_(MakeEngine({EngineKind::kSimd, options.target, options.threads})),
-      gl_(MakeEngine({EngineKind::kGl, options.target, options.threads}, gpu_check::Purpose::kCheck)) {}
+      gl_(MakeEngine({EngineKind::kGl, options.target, options.threads},
+                     gpu_check::Purpose::kCheck)) {}
 
 CheckResult Checker::Check(const Job& job) {
   std::deque<video::Playback> scenes;
-  for (Engine* const engine : {ref_.get(), simd_.get(), gl_.get()}) SupplyStandIns(scenes.emplace_back(job, *engine).scene(), job);
-  const auto badness = [&](const CheckResult& result) { return std::pair(result.simd.CountAbove(0), result.gl.CountAbove(tolerance_.levels)); };
+  for (Engine* const engine : {ref_.get(), simd_.get(), gl_.get()})
+    SupplyStandIns(scenes.emplace_back(job, *engine).scene(), job);
+  const auto badness = [&](const CheckResult& result) {
+    return std::pair(result.simd.CountAbove(0), result.gl.CountAbove(tolerance_.levels));
+  };
   const auto compare = [&](int frame) {
     const Image picture = scenes[0].Render(frame);
-    return CheckResult{.frame = frame, .picture = picture, .simd = {picture.view(), scenes[1].Render(frame).view()},
+    return CheckResult{.frame = frame,
+                       .picture = picture,
+                       .simd = {picture.view(), scenes[1].Render(frame).view()},
                        .gl = {picture.view(), scenes[2].Render(frame).view()}};
   };
   CheckResult worst = compare(0);
@@ -53,9 +59,11 @@ CheckResult Checker::Check(const Job& job) {
 void Checker::Explain(const Job& job, CheckResult& result) const {
   Difference left = result.gl;
   for (Finding& finding : LintFrame(job, result.frame, threads_)) {
-    if (Excuse(finding.pixels, tolerance_.levels, left) > 0) result.causes.push_back(std::move(finding));
+    if (Excuse(finding.pixels, tolerance_.levels, left) > 0)
+      result.causes.push_back(std::move(finding));
   }
-  result.by_rounding = Excuse(RoundingSensitive(job, result.frame, threads_), tolerance_.levels, left);
+  result.by_rounding =
+      Excuse(RoundingSensitive(job, result.frame, threads_), tolerance_.levels, left);
   result.unexplained = left.CountAbove(tolerance_.levels);
   result.verdict = tolerance_.Accepts(left) ? Verdict::kUnstable : Verdict::kDiffers;
 }

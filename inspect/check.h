@@ -8,7 +8,9 @@ struct Tolerance {
   int levels = 2;
   double outliers = 0.01;  // The share of pixels that may be further off.
 
-  bool Accepts(const Difference& difference) const { return 1 - difference.ShareWithin(levels) <= outliers + 1e-12; }
+  bool Accepts(const Difference& difference) const {
+    return 1 - difference.ShareWithin(levels) <= outliers + 1e-12;
+  }
 };
 
 enum class Verdict : uint8_t {

@@ -31,7 +31,8 @@ struct LintResult {
 // inputs get stand-ins.
 LintResult Lint(const Job& job, int threads);
 
-// The same for the hazards of one frame, but trying harder to find every pixel that each can change.
+// The same for the hazards of one frame, but trying harder to find every pixel that each can
+// change.
 std::vector<Finding> LintFrame(const Job& job, int frame, int threads);
 
 // The pixels that RoundDifferently can change: those exactly on an edge, or made by a hash.

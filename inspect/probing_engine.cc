@@ -10,7 +10,8 @@ namespace {
 
 class Relay final : public ref::Observer {
  public:
-  Relay(const ProbingEngine& engine, const Draw& draw, const ir::Program& program) : engine_(engine), draw_(draw), program_(program) {}
+  Relay(const ProbingEngine& engine, const Draw& draw, const ir::Program& program)
+      : engine_(engine), draw_(draw), program_(program) {}
 
   void After(ir::Value value, ref::Interpreter& tile) override {
     const Sight sight{draw_, program_, value, tile, engine_.y_up};
@@ -46,9 +47,11 @@ void ProbingEngine::Run(const Draw& given) {
   ShaderKey key(draw.shader, VariantOf(draw));
   key.second.probes = true;
   auto found = executables_.find(key);
-  if (found == executables_.end()) found = executables_.emplace(key, draw.shader->Lower(key.second)).first;
+  if (found == executables_.end())
+    found = executables_.emplace(key, draw.shader->Lower(key.second)).first;
   const ref::Executable& executable = found->second;
-  ref::Interpret(executable, draw, threads_, [&] { return std::make_unique<Relay>(*this, draw, executable.program); });
+  ref::Interpret(executable, draw, threads_,
+                 [&] { return std::make_unique<Relay>(*this, draw, executable.program); });
 }
 
 }  // namespace softshade

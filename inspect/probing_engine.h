@@ -14,12 +14,17 @@ struct Sight {
   bool y_up;
 
   const ir::Instr& instr() const { return program[value]; }
-  const ir::Probe* probe() const { return instr().op == ir::Op::kProbe ? &program.probes[instr().imm] : nullptr; }
+  const ir::Probe* probe() const {
+    return instr().op == ir::Op::kProbe ? &program.probes[instr().imm] : nullptr;
+  }
   Origin origin() const { return draw.shader->OriginOf(instr().line); }
   // Whether the lane's pixel really runs the instruction.
   bool IsActive(int lane) const { return tile.Lanes(instr().guard)[lane] != 0; }
   // From the top left of the picture.
-  Pixel PixelOf(int lane) const { return {tile.PixelX(lane), y_up ? draw.target->pixels().height - 1 - tile.PixelY(lane) : tile.PixelY(lane)}; }
+  Pixel PixelOf(int lane) const {
+    return {tile.PixelX(lane),
+            y_up ? draw.target->pixels().height - 1 - tile.PixelY(lane) : tile.PixelY(lane)};
+  }
   double Number(size_t operand, int lane) const;
 };
 

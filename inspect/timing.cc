@@ -35,7 +35,9 @@ class Timer::TimedEngine final : public Engine {
 };
 
 Timer::Timer(const Job& job, std::unique_ptr<Engine> engine, const ImageLoader& load)
-    : frames_(job.frames), engine_(std::make_unique<TimedEngine>(std::move(engine))), playback_(job, *engine_, load) {
+    : frames_(job.frames),
+      engine_(std::make_unique<TimedEngine>(std::move(engine))),
+      playback_(job, *engine_, load) {
   playback_.Seek(0);
   SupplyStandIns(playback_.scene(), job);
   target_ = Image(playback_.scene().size());
@@ -64,12 +66,15 @@ std::vector<Timing> Race(const std::vector<std::function<double()>>& contestants
   std::vector<Timing> timings(contestants.size());
   const Stopwatch whole;
   for (int round = 0; round < kMostRounds; ++round) {
-    if (round >= kFewestRounds && whole.Seconds() > 1.5 * seconds * static_cast<double>(contestants.size())) break;
+    if (round >= kFewestRounds &&
+        whole.Seconds() > 1.5 * seconds * static_cast<double>(contestants.size()))
+      break;
     for (size_t i = 0; i < contestants.size(); ++i) {
       // OpenMP's idle threads spin for a while, which would hold the next contestant up.
       if (contestants.size() > 1) std::this_thread::sleep_for(std::chrono::milliseconds(10));
       std::vector<double> runs;
-      for (const Stopwatch watch; runs.empty() || watch.Seconds() < seconds / kMostRounds;) runs.push_back(contestants[i]());
+      for (const Stopwatch watch; runs.empty() || watch.Seconds() < seconds / kMostRounds;)
+        runs.push_back(contestants[i]());
       std::sort(runs.begin(), runs.end());
       timings[i].rounds_ms.push_back(runs[(runs.size() - 1) / 2]);
     }

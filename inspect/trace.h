@@ -14,8 +14,8 @@ struct TraceStep {
 
 struct Trace {
   std::vector<TraceStep> steps;
-  int64_t left_out = 0;  // Steps past the limit.
-  bool is_covered = false;  // Some draw has the pixel.
+  int64_t left_out = 0;         // Steps past the limit.
+  bool is_covered = false;      // Some draw has the pixel.
   std::array<int, 4> levels{};  // What ends up in the picture.
 };
 
@@ -30,7 +30,8 @@ struct Evaluation {
   std::string Text() const;
 };
 
-// The value of a GLSL expression at the end of the shader's file, with the job's uniforms and inputs.
+// The value of a GLSL expression at the end of the shader's file, with the job's uniforms and
+// inputs.
 Evaluation Evaluate(const Job& job, const std::string& expression);
 
 }  // namespace softshade

@@ -17,6 +17,8 @@ MATCHER_P2(MatchesGolden, golden, levels, "") {
 
 inline auto MatchesGolden(const std::filesystem::path& golden) { return MatchesGolden(golden, 0); }
 
-inline void PrintTo(const Image& image, std::ostream* out) { *out << "a " << image.size().width << "x" << image.size().height << " image"; }
+inline void PrintTo(const Image& image, std::ostream* out) {
+  *out << "a " << image.size().width << "x" << image.size().height << " image";
+}
 
 }  // namespace softshade

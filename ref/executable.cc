@@ -8,7 +8,8 @@ namespace softshade::ref {
 using ir::Op;
 using ir::Value;
 
-Executable::Executable(ir::Program source) : program(std::move(source)), registers(program.code.size()) {
+Executable::Executable(ir::Program source)
+    : program(std::move(source)), registers(program.code.size()) {
   ir::PerValue<ir::Interval> lives = ir::Lifetimes(program);
   ir::PerValue<bool> escapes(program.code.size());
   for (Value v = 0; v < program.size(); ++v) {

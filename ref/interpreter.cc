@@ -24,7 +24,8 @@ int InArea(int at, int end) { return std::min(at, ((end - 1) & ~1) | (at & 1)); 
 
 }  // namespace
 
-Interpreter::Interpreter(const Executable& executable, const Draw& draw, std::unique_ptr<Observer> observer)
+Interpreter::Interpreter(const Executable& executable, const Draw& draw,
+                         std::unique_ptr<Observer> observer)
     : executable_(executable),
       program_(executable.program),
       draw_(draw),
@@ -34,21 +35,27 @@ Interpreter::Interpreter(const Executable& executable, const Draw& draw, std::un
       active_(program_.code.size()),
       iterations_(program_.code.size()) {
   const std::vector<Texture> textures = OrderedTextures(draw);
-  for (const ir::Site& site : program_.sites) readers_.emplace_back(textures[static_cast<size_t>(site.texture)], site);
-  for (const int length : program_.arrays) arrays_.emplace_back(static_cast<size_t>(length) * kTileLanes);
+  for (const ir::Site& site : program_.sites)
+    readers_.emplace_back(textures[static_cast<size_t>(site.texture)], site);
+  for (const int length : program_.arrays)
+    arrays_.emplace_back(static_cast<size_t>(length) * kTileLanes);
   for (const Value v : executable.once) {
-    std::fill_n(Out(v), kTileLanes, program_[v].op == Op::kConst ? program_[v].imm : uniforms_[program_[v].imm]);
+    std::fill_n(Out(v), kTileLanes,
+                program_[v].op == Op::kConst ? program_[v].imm : uniforms_[program_[v].imm]);
   }
   active_[ir::kAlways] = 1;
 }
 
 int Interpreter::PixelX(int lane) const { return InArea(x_ + lane % kTileWidth, draw_.area.right); }
-int Interpreter::PixelY(int lane) const { return InArea(y_ + lane / kTileWidth, draw_.area.bottom); }
+int Interpreter::PixelY(int lane) const {
+  return InArea(y_ + lane / kTileWidth, draw_.area.bottom);
+}
 
 bool Interpreter::IsDrawn(int lane) const {
   const int x = x_ + lane % kTileWidth;
   const int y = y_ + lane / kTileWidth;
-  return x >= draw_.area.left && x < draw_.area.right && y >= draw_.area.top && y < draw_.area.bottom;
+  return x >= draw_.area.left && x < draw_.area.right && y >= draw_.area.top &&
+         y < draw_.area.bottom;
 }
 
 void Interpreter::RunTile(int x, int y) {
@@ -66,7 +73,8 @@ void Interpreter::RunTile(int x, int y) {
       continue;
     }
     if (step.info->apply != nullptr) {
-      step.info->apply(Out(v), Arg(v, 0), Arg(v, static_cast<size_t>(step.info->arity - 1)), kTileLanes);
+      step.info->apply(Out(v), Arg(v, 0), Arg(v, static_cast<size_t>(step.info->arity - 1)),
+                       kTileLanes);
     } else {
       Execute(v);
     }
@@ -83,19 +91,24 @@ void Interpreter::Execute(Value v) {
   switch (instr.op) {
     case Op::kFragX:
       for (int i = 0; i < kTileWidth; ++i) out[i] = Bits(static_cast<float>(PixelX(i)) + 0.5f);
-      for (int i = kTileWidth; i < kTileLanes; i += kTileWidth) std::copy_n(out, kTileWidth, out + i);
+      for (int i = kTileWidth; i < kTileLanes; i += kTileWidth)
+        std::copy_n(out, kTileWidth, out + i);
       break;
     case Op::kFragY:
-      for (int i = 0; i < kTileLanes; i += kTileWidth) std::fill_n(out + i, kTileWidth, Bits(static_cast<float>(PixelY(i)) + 0.5f));
+      for (int i = 0; i < kTileLanes; i += kTileWidth)
+        std::fill_n(out + i, kTileWidth, Bits(static_cast<float>(PixelY(i)) + 0.5f));
       break;
     case Op::kSelect: SelectLanes(out, Arg(v, 0), Arg(v, 1), Arg(v, 2)); break;
     case Op::kWithin: SetGuard(v, Arg(v, 0), Arg(v, 1)); break;
     case Op::kLoop: SetGuard(v, Lanes(instr.guard), Lanes(instr.guard)); break;
     case Op::kPhi:
     case Op::kProbe: std::copy_n(Arg(v, 0), kTileLanes, out); break;
-    case Op::kChannel: std::copy_n(Arg(v, 0) + size_t{instr.imm} * kTileLanes, kTileLanes, out); break;
+    case Op::kChannel:
+      std::copy_n(Arg(v, 0) + size_t{instr.imm} * kTileLanes, kTileLanes, out);
+      break;
     case Op::kTable:
-      for (int i = 0; i < kTileLanes; ++i) out[i] = program_.table[std::min<size_t>(Arg(v, 0)[i], program_.table.size() - 1)];
+      for (int i = 0; i < kTileLanes; ++i)
+        out[i] = program_.table[std::min<size_t>(Arg(v, 0)[i], program_.table.size() - 1)];
       break;
     case Op::kLoad:
     case Op::kStore:
@@ -130,15 +143,18 @@ bool Interpreter::EndIteration(const Executable::Step& step) {
 
   loop_cost_ += step.cost;
   if (loop_cost_ > limits::kLoopCost) {
-    const auto longest = std::max_element(iterations_.begin(), iterations_.end()) - iterations_.begin();
+    const auto longest =
+        std::max_element(iterations_.begin(), iterations_.end()) - iterations_.begin();
     draw_.shader->FailEndlessLoop(program_[static_cast<Value>(longest)].line);
   }
   // One Phi's next value may be another Phi.
   next_values_.clear();
   Value body = loop + 1;
-  for (; program_[body].op == Op::kPhi; ++body) next_values_.insert(next_values_.end(), Arg(body, 1), Arg(body, 1) + kTileLanes);
+  for (; program_[body].op == Op::kPhi; ++body)
+    next_values_.insert(next_values_.end(), Arg(body, 1), Arg(body, 1) + kTileLanes);
   for (Value phi = loop + 1; phi < body; ++phi) {
-    std::copy_n(&next_values_[static_cast<size_t>(phi - loop - 1) * kTileLanes], kTileLanes, Out(phi));
+    std::copy_n(&next_values_[static_cast<size_t>(phi - loop - 1) * kTileLanes], kTileLanes,
+                Out(phi));
   }
   return true;
 }
@@ -179,7 +195,9 @@ void Interpreter::Sample(Value v) {
   const uint32_t* const in[] = {Arg(v, 0), Arg(v, 1), Arg(v, 2), Arg(v, 3)};
   uint32_t* const out = Out(v);
   for (size_t i = 0; i < kTileLanes; ++i) {
-    const Color colour = guard[i] == 0 ? Color{} : reader.Sample(FromBits(in[0][i]), FromBits(in[1][i]), FromBits(in[2][i]), FromBits(in[3][i]));
+    const Color colour = guard[i] == 0 ? Color{}
+                                       : reader.Sample(FromBits(in[0][i]), FromBits(in[1][i]),
+                                                       FromBits(in[2][i]), FromBits(in[3][i]));
     for (size_t c = 0; c < 4; ++c) out[c * kTileLanes + i] = Bits(colour[c]);
   }
 }
@@ -192,7 +210,10 @@ void Interpreter::ReadCanvas(Value v) {
     const int y = y_ + i / kTileWidth;
     const bool is_drawn = IsDrawn(i);
     for (int c = 0; c < 4; ++c) {
-      out[c * kTileLanes + i] = !is_drawn ? 0 : Bits(canvas.format == Format::kFloat ? canvas.Plane(y, c)[x] : ColourOf(canvas.Row(y)[4 * x + c]));
+      out[c * kTileLanes + i] =
+          !is_drawn ? 0
+                    : Bits(canvas.format == Format::kFloat ? canvas.Plane(y, c)[x]
+                                                           : ColourOf(canvas.Row(y)[4 * x + c]));
     }
   }
 }
@@ -204,7 +225,8 @@ void Interpreter::WriteOutput(Value v) {
   const int count = std::min(x_ + kTileWidth, area.right) - left;
   const auto copy_rows = [&](const uint32_t* lanes, int plane) {
     for (int y = std::max(y_, area.top); y < std::min(y_ + kTileHeight, area.bottom); ++y) {
-      std::memcpy(target.Pixels(y) + ptrdiff_t{plane} * target.width + left, lanes + ptrdiff_t{y - y_} * kTileWidth + (left - x_),
+      std::memcpy(target.Pixels(y) + ptrdiff_t{plane} * target.width + left,
+                  lanes + ptrdiff_t{y - y_} * kTileWidth + (left - x_),
                   sizeof(uint32_t) * static_cast<size_t>(count));
     }
   };
@@ -220,7 +242,8 @@ void Interpreter::WriteOutput(Value v) {
   if (target.format == Format::kRgba8) copy_rows(packed, 0);
 }
 
-void Interpret(const Executable& executable, const Draw& draw, int threads, const std::function<std::unique_ptr<Observer>()>& observe) {
+void Interpret(const Executable& executable, const Draw& draw, int threads,
+               const std::function<std::unique_ptr<Observer>()>& observe) {
   const Area& area = draw.area;
   const int left = area.left & ~1;
   const int top = area.top & ~1;
@@ -229,7 +252,8 @@ void Interpret(const Executable& executable, const Draw& draw, int threads, cons
   std::vector<std::unique_ptr<Interpreter>> workers(static_cast<size_t>(threads));
   ParallelFor(across * down, threads, [&](int tile, int worker) {
     std::unique_ptr<Interpreter>& interpreter = workers[static_cast<size_t>(worker)];
-    if (!interpreter) interpreter = std::make_unique<Interpreter>(executable, draw, observe ? observe() : nullptr);
+    if (!interpreter)
+      interpreter = std::make_unique<Interpreter>(executable, draw, observe ? observe() : nullptr);
     interpreter->RunTile(left + tile % across * kTileWidth, top + tile / across * kTileHeight);
   });
 }

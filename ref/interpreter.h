@@ -60,7 +60,9 @@ class Interpreter {
   bool IsDrawn(int lane) const;
 
  private:
-  size_t Offset(ir::Value v) const { return static_cast<size_t>(executable_.registers[v]) * kTileLanes; }
+  size_t Offset(ir::Value v) const {
+    return static_cast<size_t>(executable_.registers[v]) * kTileLanes;
+  }
 
   void Execute(ir::Value v);
   void SetGuard(ir::Value v, const uint32_t* a, const uint32_t* b);
@@ -88,6 +90,7 @@ class Interpreter {
 };
 
 // `observe`, if given, makes an observer for each thread.
-void Interpret(const Executable& executable, const Draw& draw, int threads, const std::function<std::unique_ptr<Observer>()>& observe = {});
+void Interpret(const Executable& executable, const Draw& draw, int threads,
+               const std::function<std::unique_ptr<Observer>()>& observe = {});
 
 }  // namespace softshade::ref

@@ -13,7 +13,8 @@ namespace {
 struct Bytes {
   using Value = uint32_t;
   static Value Read(const ImageView& image, const MipPlan::RowPair& rows, int x, int c) {
-    return image.Row(rows.first)[4 * x + c] * (256 - rows.weight) + image.Row(rows.second)[4 * x + c] * rows.weight;
+    return image.Row(rows.first)[4 * x + c] * (256 - rows.weight) +
+           image.Row(rows.second)[4 * x + c] * rows.weight;
   }
   static Value Weigh(Value value, uint32_t weight) { return value * (weight >> 16) >> 16; }
   static void Write(const ImageView& image, int x, int y, int c, Value value) {
@@ -24,9 +25,12 @@ struct Bytes {
 struct Floats {
   using Value = float;
   static Value Read(const ImageView& image, const MipPlan::RowPair& rows, int x, int c) {
-    return scalar::BlendTexels(image.Plane(rows.first, c)[x], image.Plane(rows.second, c)[x], rows.weight);
+    return scalar::BlendTexels(image.Plane(rows.first, c)[x], image.Plane(rows.second, c)[x],
+                               rows.weight);
   }
-  static Value Weigh(Value value, uint32_t weight) { return scalar::WeighTexel(value, weight >> 16); }
+  static Value Weigh(Value value, uint32_t weight) {
+    return scalar::WeighTexel(value, weight >> 16);
+  }
   static void Write(const ImageView& image, int x, int y, int c, Value value) {
     image.Plane(y, c)[x] = scalar::Canonical(value);
   }
@@ -53,10 +57,12 @@ void Build(const ImageView& source, const ImageView& level, const MipPlan& plan,
   ParallelFor(level.height, threads, [&](int y, int /*worker*/) {
     for (int i = 0; i < 4 * level.width; ++i) {
       const auto at = [&](int row) {
-        return across[static_cast<size_t>(std::clamp(row, 0, level.height - 1))][static_cast<size_t>(i)];
+        return across[static_cast<size_t>(std::clamp(row, 0, level.height - 1))]
+                     [static_cast<size_t>(i)];
       };
       Value sum = plan.down.empty() ? at(y) : 0;
-      for (int row = y - reach; const uint32_t weight : plan.down) sum += Texels::Weigh(at(row++), weight);
+      for (int row = y - reach; const uint32_t weight : plan.down)
+        sum += Texels::Weigh(at(row++), weight);
       Texels::Write(level, i / 4, y, i % 4, sum);
     }
   });

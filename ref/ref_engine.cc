@@ -39,7 +39,8 @@ class RefEngine final : public Engine {
   const Executable& ExecutableFor(const Draw& draw) {
     ShaderKey key(draw.shader, VariantOf(draw));
     auto found = executables_.find(key);
-    if (found == executables_.end()) found = executables_.emplace(key, draw.shader->Lower(key.second)).first;
+    if (found == executables_.end())
+      found = executables_.emplace(key, draw.shader->Lower(key.second)).first;
     return found->second;
   }
 

@@ -6,7 +6,8 @@
 
 namespace softshade::ref {
 
-// From `a` towards `b` by `weight` 256ths, for levels with 8 fraction bits. Exact if they are equal.
+// From `a` towards `b` by `weight` 256ths, for levels with 8 fraction bits. Exact if they are
+// equal.
 inline uint32_t BlendFine(uint32_t a, uint32_t b, uint32_t weight) {
   return a - (a * weight >> 8) + (b * weight >> 8);
 }

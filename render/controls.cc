@@ -12,7 +12,8 @@ namespace {
 
 template <class Entry>
 const Entry* Named(const std::vector<Entry>& entries, std::string_view name) {
-  const auto found = std::find_if(entries.begin(), entries.end(), [&](const Entry& entry) { return entry.name == name; });
+  const auto found = std::find_if(entries.begin(), entries.end(),
+                                  [&](const Entry& entry) { return entry.name == name; });
   return found == entries.end() ? nullptr : &*found;
 }
 
@@ -25,8 +26,9 @@ std::string Names(const std::vector<Entry>& entries) {
 }
 
 std::vector<InputInfo> GodotInputs(const Source& source) {
-  std::vector<InputInfo> inputs{{"screen", source.effect != nullptr, "what is drawn before the node"},
-                                {"texture", false, "the node's own texture, which makes it a sprite"}};
+  std::vector<InputInfo> inputs{
+      {"screen", source.effect != nullptr, "what is drawn before the node"},
+      {"texture", false, "the node's own texture, which makes it a sprite"}};
   if (source.effect != nullptr) return inputs;
   for (const TextureSlot& slot : source.shader->interface().textures) {
     const auto hints = source.godot.traits.samplers.find(slot.name.substr(0, slot.name.find('[')));
@@ -36,7 +38,10 @@ std::vector<InputInfo> GodotInputs(const Source& source) {
     } else if (slot.used || !slot.name.ends_with("_TEXTURE")) {
       const auto procedural = source.godot.procedural.find(slot.name);
       const bool required = slot.used && procedural != source.godot.procedural.end();
-      inputs.push_back({slot.name, required, required ? fmt::format("the material has a {}, which only Godot can make", procedural->second) : ""});
+      inputs.push_back({slot.name, required,
+                        required ? fmt::format("the material has a {}, which only Godot can make",
+                                               procedural->second)
+                                 : ""});
     }
   }
   return inputs;
@@ -48,21 +53,26 @@ std::vector<InputInfo> ShadertoyInputs(const Source& source) {
     for (size_t i = 0; i < pass.channels.size(); ++i) {
       const ShadertoySource::Channel& channel = pass.channels[i];
       if (channel.input.empty()) continue;
-      const bool required = channel.kind == ShadertoySource::Channel::Kind::kMedia &&
-                            Named(pass.shader->interface().textures, fmt::format("iChannel{}", i))->used;
+      const bool required =
+          channel.kind == ShadertoySource::Channel::Kind::kMedia &&
+          Named(pass.shader->interface().textures, fmt::format("iChannel{}", i))->used;
       const InputInfo* const known = Named(inputs, channel.input);
       if (known == nullptr) inputs.push_back({channel.input, required, channel.media});
-      if (known != nullptr && required) inputs[static_cast<size_t>(known - inputs.data())].required = true;
+      if (known != nullptr && required)
+        inputs[static_cast<size_t>(known - inputs.data())].required = true;
     }
   }
   return inputs;
 }
 
 bool IsFromHost(const Source& source, const std::string& name) {
-  const auto is_one_of = [&](std::initializer_list<std::string_view> names) { return std::count(names.begin(), names.end(), name) != 0; };
+  const auto is_one_of = [&](std::initializer_list<std::string_view> names) {
+    return std::count(names.begin(), names.end(), name) != 0;
+  };
   if (source.IsGodot()) return is_one_of({"TIME", "SCREEN_PIXEL_SIZE", "TEXTURE_PIXEL_SIZE"});
   if (source.dialect == Dialect::kTransition) return name == "ratio";
-  if (source.dialect == Dialect::kShadertoy) return is_one_of({"iResolution", "iChannelResolution", "iTime", "iFrame"});
+  if (source.dialect == Dialect::kShadertoy)
+    return is_one_of({"iResolution", "iChannelResolution", "iTime", "iFrame"});
   return false;
 }
 
@@ -73,7 +83,8 @@ std::vector<InputInfo> InputsOf(const Source& source) {
   if (source.dialect == Dialect::kShadertoy) return ShadertoyInputs(source);
   if (source.effect != nullptr) return {{"from", true, ""}, {"to", true, ""}};
   std::vector<InputInfo> inputs;
-  for (const TextureSlot& slot : source.shader->interface().textures) inputs.push_back({slot.name, slot.used, ""});
+  for (const TextureSlot& slot : source.shader->interface().textures)
+    inputs.push_back({slot.name, slot.used, ""});
   return inputs;
 }
 
@@ -82,11 +93,14 @@ std::vector<effects::Parameter> ParametersOf(const Source& source) {
   std::vector<effects::Parameter> parameters;
   const auto add = [&](const Shader& shader) {
     for (const Uniform& uniform : shader.interface().uniforms) {
-      if (uniform.name.starts_with("ss_") || IsFromHost(source, uniform.name) || Named(parameters, uniform.name) != nullptr) continue;
+      if (uniform.name.starts_with("ss_") || IsFromHost(source, uniform.name) ||
+          Named(parameters, uniform.name) != nullptr)
+        continue;
       const auto stored = source.godot.values.find(uniform.name);
       parameters.push_back({uniform.name, uniform.type_name, uniform.initial, ""});
       if (stored == source.godot.values.end()) continue;
-      std::copy_n(stored->second.begin(), std::min(stored->second.size(), uniform.initial.size()), parameters.back().initial.begin());
+      std::copy_n(stored->second.begin(), std::min(stored->second.size(), uniform.initial.size()),
+                  parameters.back().initial.begin());
     }
   };
   add(*source.shader);
@@ -96,23 +110,26 @@ std::vector<effects::Parameter> ParametersOf(const Source& source) {
 
 void CheckInputName(const Source& source, const std::string& name) {
   const std::vector<InputInfo> inputs = InputsOf(source);
-  if (Named(inputs, name) == nullptr) Fail("{} has no input '{}'; it has {}", source.name, name, Names(inputs));
+  if (Named(inputs, name) == nullptr)
+    Fail("{} has no input '{}'; it has {}", source.name, name, Names(inputs));
 }
 
 void CheckParameter(const Source& source, const std::string& name, const Numbers& value) {
   const std::vector<effects::Parameter> parameters = ParametersOf(source);
   const effects::Parameter* const parameter = Named(parameters, name);
-  if (parameter == nullptr) Fail("{} has no parameter '{}'; it has {}", source.name, name, Names(parameters));
+  if (parameter == nullptr)
+    Fail("{} has no parameter '{}'; it has {}", source.name, name, Names(parameters));
   const std::string& type = parameter->type_name;
   if (value.empty() || (value.size() != parameter->initial.size() && !type.ends_with("[]"))) {
-    Fail("{}: '{}' is a {}, so it takes {} number{}, not {}", source.name, name, type, parameter->initial.size(),
-         parameter->initial.size() == 1 ? "" : "s", value.size());
+    Fail("{}: '{}' is a {}, so it takes {} number{}, not {}", source.name, name, type,
+         parameter->initial.size(), parameter->initial.size() == 1 ? "" : "s", value.size());
   }
   if (type[0] != 'i' && type[0] != 'u' && type[0] != 'b') return;
   const double low = type[0] == 'i' ? INT32_MIN : 0;
   const double high = type[0] == 'i' ? INT32_MAX : type[0] == 'u' ? UINT32_MAX : 1;
   for (const double number : value) {
-    if (number != std::floor(number) || number < low || number > high) Fail("{}: '{}' is a {}, which cannot hold {}", source.name, name, type, number);
+    if (number != std::floor(number) || number < low || number > high)
+      Fail("{}: '{}' is a {}, which cannot hold {}", source.name, name, type, number);
   }
 }
 

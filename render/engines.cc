@@ -18,7 +18,8 @@ namespace {
 // can change over in the middle of a frame, and needs no model of what a shader costs.
 class AutoEngine final : public Engine {
  public:
-  AutoEngine(int64_t target, int threads) : simd_(target, threads), ref_(ref::MakeEngine(threads)) {}
+  AutoEngine(int64_t target, int threads)
+      : simd_(target, threads), ref_(ref::MakeEngine(threads)) {}
 
   void Prepare(const Draw& draw) override {
     if (!Compiles(draw)) ref_->Prepare(draw);
@@ -34,7 +35,8 @@ class AutoEngine final : public Engine {
     const int height = draw.area.bottom - draw.area.top;
     // Bands start thin, in case the shader is very slow, and double.
     for (int rows = 8; band.area.top < draw.area.bottom; rows *= 2) {
-      const double rows_left = draw.area.bottom - band.area.top + static_cast<double>(height) * draw.repeats;
+      const double rows_left =
+          draw.area.bottom - band.area.top + static_cast<double>(height) * draw.repeats;
       const double interpreting = so_far.seconds + so_far.seconds_per_row * rows_left;
       band.area.bottom = draw.area.bottom;
       if (interpreting > compiling && Compiles(draw)) return simd_.Run(band);
@@ -43,14 +45,17 @@ class AutoEngine final : public Engine {
       ref_->Run(band);
       // A thin band may have been held up, as by starting threads, so it counts for less.
       constexpr double kNoise = 0.002;
-      so_far = {so_far.seconds + watch.Seconds(), std::max(watch.Seconds() - kNoise, 0.0) / (band.area.bottom - band.area.top)};
+      so_far = {so_far.seconds + watch.Seconds(),
+                std::max(watch.Seconds() - kNoise, 0.0) / (band.area.bottom - band.area.top)};
       band.area.top = band.area.bottom;
     }
   }
 
   void BuildLevels(Surface& surface, int count) override { simd_.BuildLevels(surface, count); }
 
-  std::string Describe() const override { return can_compile_ ? simd_.Describe() : ref_->Describe(); }
+  std::string Describe() const override {
+    return can_compile_ ? simd_.Describe() : ref_->Describe();
+  }
 
  private:
   struct Interpreted {
@@ -64,7 +69,8 @@ class AutoEngine final : public Engine {
       simd_.Prepare(draw);
       return true;
     } catch (const MissingError& error) {
-      NoticeOnce(fmt::format("interpreting shaders, which is slower but gives the same bytes: {}", error.what()));
+      NoticeOnce(fmt::format("interpreting shaders, which is slower but gives the same bytes: {}",
+                             error.what()));
       can_compile_ = false;
       return false;
     }

@@ -9,7 +9,8 @@ namespace {
 
 // GL Transitions scales uv about its middle.
 Numbers FitScale(Fit fit, Size frame, Size input) {
-  const double wider = (static_cast<double>(frame.width) * input.height) / (static_cast<double>(input.width) * frame.height);
+  const double wider = (static_cast<double>(frame.width) * input.height) /
+                       (static_cast<double>(input.width) * frame.height);
   if (fit == Fit::kStretch) return {1, 1};
   if (fit == Fit::kCover) return {std::min(wider, 1.0), std::min(1 / wider, 1.0)};
   return {std::max(wider, 1.0), std::max(1 / wider, 1.0)};
@@ -40,7 +41,9 @@ class FullFrameHost final : public Host {
       SetUpGlsl(draw, size, frame);
     }
     std::map<std::string, Numbers> values = layer_.ValuesAt(frame.time());
-    if (source.effect != nullptr) values = source.effect->drive({values, size, frame.time(), frame.fps, frame.timed()}, {}).uniforms;
+    if (source.effect != nullptr)
+      values =
+          source.effect->drive({values, size, frame.time(), frame.fps, frame.timed()}, {}).uniforms;
     for (auto& [name, value] : values) draw.uniforms[name] = std::move(value);
     DrawWholeTarget(draw, engine_);
     engine_.ReadBack(*draw.target);
@@ -53,11 +56,13 @@ class FullFrameHost final : public Host {
     draw.uniforms["progress"] = {DefaultProgress(frame)};
     for (auto& [name, input] : layer_.inputs()) {
       draw.textures[name] = {&input.SurfaceFor(/*flipped=*/true), layer_.SamplerFor(name, {})};
-      draw.uniforms["ss_" + name + "_scale"] = FitScale(layer_.settings().fit.value_or(Fit::kCover), size, input.pixels().size());
+      draw.uniforms["ss_" + name + "_scale"] =
+          FitScale(layer_.settings().fit.value_or(Fit::kCover), size, input.pixels().size());
     }
   }
 
-  // The names of glslCanvas and glslViewer, and those of GLSL Sandbox and Shadertoy that ports keep.
+  // The names of glslCanvas and glslViewer, and those of GLSL Sandbox and Shadertoy that ports
+  // keep.
   void SetUpGlsl(Draw& draw, Size size, const Frame& frame) {
     const auto set = [&](std::initializer_list<const char*> names, const Numbers& value) {
       for (const char* const name : names) draw.uniforms[name] = value;
@@ -70,8 +75,11 @@ class FullFrameHost final : public Host {
     for (auto& [name, input] : layer_.inputs()) {
       const Size texels = input.pixels().size();
       // WebGL 1 can repeat only an image whose sides are powers of two.
-      const bool repeats = std::has_single_bit(static_cast<unsigned>(texels.width)) && std::has_single_bit(static_cast<unsigned>(texels.height));
-      draw.textures[name] = {&input.SurfaceFor(/*flipped=*/true), layer_.SamplerFor(name, {.wrap = repeats ? Wrap::kRepeat : Wrap::kClamp})};
+      const bool repeats = std::has_single_bit(static_cast<unsigned>(texels.width)) &&
+                           std::has_single_bit(static_cast<unsigned>(texels.height));
+      draw.textures[name] = {
+          &input.SurfaceFor(/*flipped=*/true),
+          layer_.SamplerFor(name, {.wrap = repeats ? Wrap::kRepeat : Wrap::kClamp})};
       draw.uniforms[name + "Resolution"] = NumbersOf(texels);
     }
   }
@@ -93,6 +101,8 @@ void DrawWholeTarget(Draw& draw, Engine& engine) {
   engine.Run(draw);
 }
 
-std::unique_ptr<Host> MakeFullFrameHost(LayerState& layer, Engine& engine) { return std::make_unique<FullFrameHost>(layer, engine); }
+std::unique_ptr<Host> MakeFullFrameHost(LayerState& layer, Engine& engine) {
+  return std::make_unique<FullFrameHost>(layer, engine);
+}
 
 }  // namespace softshade

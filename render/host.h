@@ -24,7 +24,9 @@ struct Frame {
 class TargetSurface {
  public:
   Surface& Of(const ImageView& pixels) {
-    if (!surface_ || surface_->pixels().size() != pixels.size() || surface_->pixels().format != pixels.format) surface_.emplace(pixels);
+    if (!surface_ || surface_->pixels().size() != pixels.size() ||
+        surface_->pixels().format != pixels.format)
+      surface_.emplace(pixels);
     surface_->Reset(pixels);
     return *surface_;
   }
@@ -35,10 +37,13 @@ class TargetSurface {
 
 // An image of our own, and its surface.
 struct OwnedSurface {
-  OwnedSurface(Size size, Format format, MipFilter filter = MipFilter::kBox) : image(size, format), surface(image.view(), filter) {}
+  OwnedSurface(Size size, Format format, MipFilter filter = MipFilter::kBox)
+      : image(size, format), surface(image.view(), filter) {}
   explicit OwnedSurface(Image pixels) : image(std::move(pixels)), surface(image.view()) {}
   // One texel.
-  explicit OwnedSurface(const Color& colour) : OwnedSurface({1, 1}, Format::kRgba8) { Fill(image.view(), colour); }
+  explicit OwnedSurface(const Color& colour) : OwnedSurface({1, 1}, Format::kRgba8) {
+    Fill(image.view(), colour);
+  }
 
   Image image;
   Surface surface;
@@ -66,6 +71,8 @@ std::unique_ptr<Host> MakeGodotHost(Layers& layers, Engine& engine);
 void DrawWholeTarget(Draw& draw, Engine& engine);
 
 inline Numbers NumbersOf(const Color& colour) { return {colour.begin(), colour.end()}; }
-inline Numbers NumbersOf(Size size) { return {static_cast<double>(size.width), static_cast<double>(size.height)}; }
+inline Numbers NumbersOf(Size size) {
+  return {static_cast<double>(size.width), static_cast<double>(size.height)};
+}
 
 }  // namespace softshade

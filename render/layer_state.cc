@@ -9,7 +9,9 @@
 namespace softshade {
 namespace {
 
-bool IsNodeProperty(std::string_view name) { return name == "rect" || name == "color" || name == "modulate"; }
+bool IsNodeProperty(std::string_view name) {
+  return name == "rect" || name == "color" || name == "modulate";
+}
 
 }  // namespace
 
@@ -24,7 +26,8 @@ void Input::Reset(const ImageView& pixels) {
 }
 
 Surface& Input::SurfaceFor(bool flipped, MipFilter filter) {
-  return surfaces_.try_emplace({flipped, filter}, flipped ? pixels_.Flipped() : pixels_, filter).first->second;
+  return surfaces_.try_emplace({flipped, filter}, flipped ? pixels_.Flipped() : pixels_, filter)
+      .first->second;
 }
 
 bool Input::IsOpaque() {
@@ -32,8 +35,12 @@ bool Input::IsOpaque() {
   return *is_opaque_;
 }
 
-LayerState::LayerState(Layer settings, std::shared_ptr<const Source> source, Engine& engine, const ImageLoader& load)
-    : settings_(std::move(settings)), source_(std::move(source)), engine_(engine), input_infos_(InputsOf(*source_)) {
+LayerState::LayerState(Layer settings, std::shared_ptr<const Source> source, Engine& engine,
+                       const ImageLoader& load)
+    : settings_(std::move(settings)),
+      source_(std::move(source)),
+      engine_(engine),
+      input_infos_(InputsOf(*source_)) {
   CheckSettings();
   std::map<std::string, std::filesystem::path> files = settings_.inputs;
   files.insert(source_->godot.images.begin(), source_->godot.images.end());
@@ -45,7 +52,8 @@ LayerState::LayerState(Layer settings, std::shared_ptr<const Source> source, Eng
   ParallelFor(count, DefaultThreads(), [&](int i, int /*worker*/) {
     const auto& [input, path] = pending[static_cast<size_t>(i)];
     input->storage = load(path);
-    if (source_->IsGodot() && input != Find("screen")) input->imported = ApplyGodotImport(path, input->storage);
+    if (source_->IsGodot() && input != Find("screen"))
+      input->imported = ApplyGodotImport(path, input->storage);
     input->Reset(input->storage.view());
   });
 }
@@ -56,11 +64,14 @@ void LayerState::CheckSettings() const {
   for (const auto& [name, value] : settings_.set) CheckParameter(*source_, name, value);
   for (const auto& [name, keyframes] : settings_.animate) {
     if (keyframes.empty()) Fail("{}: '{}' has no keyframes", source_->name, name);
-    if (settings_.set.contains(name)) Fail("{}: '{}' is both set and animated", source_->name, name);
+    if (settings_.set.contains(name))
+      Fail("{}: '{}' is both set and animated", source_->name, name);
     for (size_t i = 0; i < keyframes.size(); ++i) {
       const Numbers& value = keyframes[i].value;
-      if (i > 0 && (!(keyframes[i].time > keyframes[i - 1].time) || value.size() != keyframes[0].value.size())) {
-        Fail("{}: the keyframes of '{}' need increasing times and values of one length", source_->name, name);
+      if (i > 0 && (!(keyframes[i].time > keyframes[i - 1].time) ||
+                    value.size() != keyframes[0].value.size())) {
+        Fail("{}: the keyframes of '{}' need increasing times and values of one length",
+             source_->name, name);
       }
       if (!source_->IsGodot() || !IsNodeProperty(name)) {
         CheckParameter(*source_, name, value);
@@ -71,13 +82,18 @@ void LayerState::CheckSettings() const {
       }
     }
   }
-  if (!source_->IsGodot() && (settings_.rect || settings_.color || settings_.modulate || settings_.copy_screen)) {
-    Fail("{}: rect, color, modulate and copy_screen are for Godot shaders, and this is a {} shader", source_->name, NameOf(source_->dialect));
+  if (!source_->IsGodot() &&
+      (settings_.rect || settings_.color || settings_.modulate || settings_.copy_screen)) {
+    Fail("{}: rect, color, modulate and copy_screen are for Godot shaders, and this is a {} shader",
+         source_->name, NameOf(source_->dialect));
   }
-  if (settings_.fit && source_->dialect != Dialect::kTransition) Fail("{}: fit is for transitions", source_->name);
+  if (settings_.fit && source_->dialect != Dialect::kTransition)
+    Fail("{}: fit is for transitions", source_->name);
 }
 
-Input& LayerState::InputNamed(const std::string& name) { return inputs_.try_emplace(name, engine_).first->second; }
+Input& LayerState::InputNamed(const std::string& name) {
+  return inputs_.try_emplace(name, engine_).first->second;
+}
 
 void LayerState::SetInput(const std::string& name, const ImageView& pixels) {
   if (!inputs_.contains(name)) CheckInputName(*source_, name);
@@ -104,8 +120,10 @@ Input* LayerState::Find(const std::string& name) {
 void LayerState::RequireInputs(bool has_screen) const {
   std::string missing;
   for (const InputInfo& info : input_infos_) {
-    if (!info.required || inputs_.contains(info.name) || (has_screen && info.name == "screen")) continue;
-    missing += fmt::format("\n  -i {}=FILE{}", info.name, info.help.empty() ? "" : "    " + info.help);
+    if (!info.required || inputs_.contains(info.name) || (has_screen && info.name == "screen"))
+      continue;
+    missing +=
+        fmt::format("\n  -i {}=FILE{}", info.name, info.help.empty() ? "" : "    " + info.help);
   }
   if (!missing.empty()) Fail("{} needs more input:{}", source_->name, missing);
 }
@@ -132,7 +150,8 @@ std::map<std::string, Numbers> LayerState::ValuesAt(double time) const {
 
 std::optional<Numbers> LayerState::Animated(const std::string& name, double time) const {
   const auto keyframes = settings_.animate.find(name);
-  return keyframes == settings_.animate.end() ? std::nullopt : std::optional(ValueAt(keyframes->second, time));
+  return keyframes == settings_.animate.end() ? std::nullopt
+                                              : std::optional(ValueAt(keyframes->second, time));
 }
 
 }  // namespace softshade

@@ -20,8 +20,8 @@ class Input {
   Surface& SurfaceFor(bool flipped, MipFilter filter = MipFilter::kBox);
   bool IsOpaque();
 
-  Image storage;            // Unless the pixels are the caller's.
-  SamplerChoice imported;   // What Godot's import settings say of the file.
+  Image storage;           // Unless the pixels are the caller's.
+  SamplerChoice imported;  // What Godot's import settings say of the file.
 
  private:
   Engine& engine_;
@@ -33,7 +33,8 @@ class Input {
 // One layer of a scene: its source, its checked settings and its inputs.
 class LayerState {
  public:
-  LayerState(Layer settings, std::shared_ptr<const Source> source, Engine& engine, const ImageLoader& load);
+  LayerState(Layer settings, std::shared_ptr<const Source> source, Engine& engine,
+             const ImageLoader& load);
 
   void SetInput(const std::string& name, const ImageView& pixels);
   void SetSampler(const std::string& name, const SamplerChoice& sampler);

@@ -16,15 +16,18 @@ Job JobOf(const std::string& source) {
 }  // namespace
 
 struct Renderer::State {
-  State(const Job& job, const EngineOptions& options) : engine(MakeEngine(options)), scene(job, *engine) {}
+  State(const Job& job, const EngineOptions& options)
+      : engine(MakeEngine(options)), scene(job, *engine) {}
 
   std::mutex mutex;
   std::unique_ptr<Engine> engine;
   Scene scene;
 };
 
-Renderer::Renderer(const Job& job, const EngineOptions& options) : state_(std::make_unique<State>(job, options)) {}
-Renderer::Renderer(const std::string& source, const EngineOptions& options) : Renderer(JobOf(source), options) {}
+Renderer::Renderer(const Job& job, const EngineOptions& options)
+    : state_(std::make_unique<State>(job, options)) {}
+Renderer::Renderer(const std::string& source, const EngineOptions& options)
+    : Renderer(JobOf(source), options) {}
 Renderer::Renderer(Renderer&&) noexcept = default;
 Renderer& Renderer::operator=(Renderer&&) noexcept = default;
 Renderer::~Renderer() = default;

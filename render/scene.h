@@ -10,7 +10,8 @@ class Scene {
  public:
   Scene(const Job& job, Engine& engine, const ImageLoader& load = ReadImage);
   // With sources that are already loaded, one for each layer.
-  Scene(const Job& job, const std::vector<std::shared_ptr<const Source>>& sources, Engine& engine, const ImageLoader& load = ReadImage);
+  Scene(const Job& job, const std::vector<std::shared_ptr<const Source>>& sources, Engine& engine,
+        const ImageLoader& load = ReadImage);
 
   LayerState& layer(size_t index);
   void SetTime(double seconds);

@@ -45,21 +45,26 @@ fs::path FindFile(const std::string& name) {
   fs::path transition = folder / (name + ".glsl");
   if (fs::exists(transition, ignored)) return transition;
   Fail("'{}' is not a file, an effect (trampoline, magnifier, push) or a transition{}", name,
-       fs::exists(folder, ignored) ? "; `softshade info` lists them" : ". The GL Transitions are not installed: run scripts/setup");
+       fs::exists(folder, ignored) ? "; `softshade info` lists them"
+                                   : ". The GL Transitions are not installed: run scripts/setup");
 }
 
-std::shared_ptr<Source> WrapInDialect(SourceFile file, const Layer& layer, const effects::Effect* effect) {
+std::shared_ptr<Source> WrapInDialect(SourceFile file, const Layer& layer,
+                                      const effects::Effect* effect) {
   auto source = std::make_shared<Source>();
   source->name = file.name;
   source->effect = effect;
-  source->dialect = effect != nullptr ? effect->dialect : layer.dialect ? *layer.dialect : dialect::Recognise(file);
+  source->dialect = effect != nullptr ? effect->dialect
+                    : layer.dialect   ? *layer.dialect
+                                      : dialect::Recognise(file);
   const Native native = effect != nullptr ? effect->native : Native::kNone;
   if (source->IsGodot()) {
     LoadGodotShader(std::move(file), layer, *source);
   } else if (source->dialect == Dialect::kShadertoy) {
     LoadShadertoyShader(std::move(file), *source);
   } else {
-    const auto wrap = source->dialect == Dialect::kTransition ? dialect::WrapTransition : dialect::WrapGlsl;
+    const auto wrap =
+        source->dialect == Dialect::kTransition ? dialect::WrapTransition : dialect::WrapGlsl;
     source->shader = ShareShader(wrap(std::move(file)), native);
   }
   return source;
@@ -71,12 +76,14 @@ std::shared_ptr<const Shader> ShareShader(dialect::Source wrapped, Native native
   constexpr size_t kKept = 256;
   auto shader = std::make_shared<const Shader>(std::move(wrapped), native);
   std::string everything = shader->glsl().text;
-  for (const SourceFile& file : shader->glsl().files) everything += fmt::format("{}:{}\n{}", file.name, file.first_line, file.text);
+  for (const SourceFile& file : shader->glsl().files)
+    everything += fmt::format("{}:{}\n{}", file.name, file.first_line, file.text);
   const std::string key = Hash(everything) + static_cast<char>(native);
 
   const std::scoped_lock lock(TheShared().mutex);
   auto& recent = TheShared().recent;
-  const auto found = std::find_if(recent.begin(), recent.end(), [&](const auto& entry) { return entry.first == key; });
+  const auto found = std::find_if(recent.begin(), recent.end(),
+                                  [&](const auto& entry) { return entry.first == key; });
   if (found != recent.end()) {
     recent.splice(recent.begin(), recent, found);
   } else {
@@ -86,15 +93,20 @@ std::shared_ptr<const Shader> ShareShader(dialect::Source wrapped, Native native
   return recent.front().second;
 }
 
-std::shared_ptr<const Source> SourceFromText(SourceFile file, const Layer& layer) { return WrapInDialect(std::move(file), layer, nullptr); }
+std::shared_ptr<const Source> SourceFromText(SourceFile file, const Layer& layer) {
+  return WrapInDialect(std::move(file), layer, nullptr);
+}
 
 std::shared_ptr<const Source> LoadSource(const Layer& layer) {
   if (const effects::Effect* const effect = effects::FindEffect(layer.source)) {
-    if (layer.dialect && layer.dialect != effect->dialect) Fail("{} is a {} shader, not {}", effect->name, NameOf(effect->dialect), NameOf(*layer.dialect));
+    if (layer.dialect && layer.dialect != effect->dialect)
+      Fail("{} is a {} shader, not {}", effect->name, NameOf(effect->dialect),
+           NameOf(*layer.dialect));
     return WrapInDialect({effect->name, std::string(effect->source)}, layer, effect);
   }
   if (const auto packed = FindPacked(layer.source)) {
-    if (ExtensionOf(layer.source) == ".json") return ParseShadertoyExport(layer.source, packed->second);
+    if (ExtensionOf(layer.source) == ".json")
+      return ParseShadertoyExport(layer.source, packed->second);
     return SourceFromText({layer.source, packed->second}, {.dialect = packed->first});
   }
   const fs::path path = FindFile(layer.source);
@@ -102,17 +114,22 @@ std::shared_ptr<const Source> LoadSource(const Layer& layer) {
   if (extension == ".json") return LoadShadertoyExport(path);
   if (extension == ".tres") return LoadGodotMaterial(path, layer);
   if (extension == ".tscn" || extension == ".material" || extension == ".res") {
-    Fail("{}: Godot scenes and binary resources are not supported; save the material as a .tres", path.string());
+    Fail("{}: Godot scenes and binary resources are not supported; save the material as a .tres",
+         path.string());
   }
   return SourceFromText({path.string(), ReadText(path)}, layer);
 }
 
 std::string PackSource(const Layer& layer) {
   const fs::path path = FindFile(layer.source);
-  if (ExtensionOf(path) == ".tres") Fail("{}: a material cannot be compiled in; name its shader instead", path.string());
+  if (ExtensionOf(path) == ".tres")
+    Fail("{}: a material cannot be compiled in; name its shader instead", path.string());
   const std::shared_ptr<const Source> source = LoadSource(layer);
-  const std::string text = ExtensionOf(path) == ".json" ? ReadText(path) : dialect::WithIncludes(source->shader->glsl().files);
-  return fmt::format("{}\n{}\n{}", NameOf(source->dialect), fs::path(layer.source).filename().string(), text);
+  const std::string text = ExtensionOf(path) == ".json"
+                               ? ReadText(path)
+                               : dialect::WithIncludes(source->shader->glsl().files);
+  return fmt::format("{}\n{}\n{}", NameOf(source->dialect),
+                     fs::path(layer.source).filename().string(), text);
 }
 
 bool RegisterPackedSource(const unsigned char* bytes, size_t count) {
@@ -120,7 +137,11 @@ bool RegisterPackedSource(const unsigned char* bytes, size_t count) {
   const size_t name = packed.find('\n') + 1;
   const size_t text = packed.find('\n', name) + 1;
   const std::scoped_lock lock(TheShared().mutex);
-  return TheShared().packed.try_emplace(std::string(packed.substr(name, text - 1 - name)), ParseDialect(packed.substr(0, name - 1), "a packed shader"), packed.substr(text)).second;
+  return TheShared()
+      .packed
+      .try_emplace(std::string(packed.substr(name, text - 1 - name)),
+                   ParseDialect(packed.substr(0, name - 1), "a packed shader"), packed.substr(text))
+      .second;
 }
 
 fs::path TransitionsFolder() {
@@ -129,18 +150,25 @@ fs::path TransitionsFolder() {
   constexpr const char* kBelowPrefix = "share/softshade/transitions";
   Dl_info module{};
   dladdr(&TheShared(), &module);
-  const bool is_library = module.dli_fname != nullptr && fs::path(module.dli_fname).filename().string().starts_with("libsoftshade");
+  const bool is_library =
+      module.dli_fname != nullptr &&
+      fs::path(module.dli_fname).filename().string().starts_with("libsoftshade");
   std::error_code ignored;
-  // In the build folder the program is beside share/. Installed, it is in bin/ and the library in lib/.
-  const fs::path home = fs::canonical(is_library ? module.dli_fname : "/proc/self/exe", ignored).parent_path();
+  // In the build folder the program is beside share/. Installed, it is in bin/ and the library in
+  // lib/.
+  const fs::path home =
+      fs::canonical(is_library ? module.dli_fname : "/proc/self/exe", ignored).parent_path();
   return (fs::exists(home / kBelowPrefix, ignored) ? home : home.parent_path()) / kBelowPrefix;
 }
 
 std::vector<fs::path> SourcesIn(const fs::path& folder) {
-  constexpr std::array kExtensions{".glsl", ".frag", ".fs", ".fsh", ".shader", ".gdshader", ".json"};
+  constexpr std::array kExtensions{".glsl",   ".frag",     ".fs",  ".fsh",
+                                   ".shader", ".gdshader", ".json"};
   std::vector<fs::path> files;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
-    if (entry.is_regular_file() && std::count(kExtensions.begin(), kExtensions.end(), ExtensionOf(entry)) != 0) files.push_back(entry);
+    if (entry.is_regular_file() &&
+        std::count(kExtensions.begin(), kExtensions.end(), ExtensionOf(entry)) != 0)
+      files.push_back(entry);
   }
   std::sort(files.begin(), files.end());
   return files;

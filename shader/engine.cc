@@ -28,7 +28,8 @@ std::vector<Texture> OrderedTextures(const Draw& draw) {
   for (const TextureSlot& slot : draw.shader->interface().textures) {
     const auto found = draw.textures.find(slot.name);
     if (slot.used && found == draw.textures.end()) {
-      Fail("{} reads the texture {}; supply it with -i {}=FILE", draw.shader->name(), slot.name, slot.name);
+      Fail("{} reads the texture {}; supply it with -i {}=FILE", draw.shader->name(), slot.name,
+           slot.name);
     }
     textures.push_back(slot.used ? found->second : Texture{});
   }
@@ -47,7 +48,8 @@ std::vector<uint32_t> UniformWords(const Draw& draw) {
   for (const auto& [surface, sampler] : OrderedTextures(draw)) {
     const Size size = surface != nullptr ? surface->pixels().size() : Size{};
     const int last_level = surface != nullptr && sampler.mipmaps ? surface->level_count() - 1 : 0;
-    for (const int number : {size.width, size.height, last_level}) words.push_back(WordOf(number, Scalar::kFloat));
+    for (const int number : {size.width, size.height, last_level})
+      words.push_back(WordOf(number, Scalar::kFloat));
   }
   return words;
 }
@@ -59,14 +61,19 @@ void Engine::BuildAllLevels(const Draw& draw) {
 }
 
 Variant VariantOf(const Draw& draw) {
-  Variant variant{.textures = {}, .output = draw.output, .float_target = draw.target->pixels().format == Format::kFloat};
+  Variant variant{.textures = {},
+                  .output = draw.output,
+                  .float_target = draw.target->pixels().format == Format::kFloat};
   for (const auto& [surface, sampler] : OrderedTextures(draw)) {
     Variant::Texture& texture = variant.textures.emplace_back();
-    if (surface != nullptr) texture = {surface->pixels().format == Format::kFloat, sampler.mipmaps, surface->opaque, surface->white};
+    if (surface != nullptr)
+      texture = {surface->pixels().format == Format::kFloat, sampler.mipmaps, surface->opaque,
+                 surface->white};
   }
   for (const Uniform& uniform : draw.shader->interface().uniforms) {
     if (std::find(draw.ones.begin(), draw.ones.end(), uniform.name) == draw.ones.end()) continue;
-    for (size_t i = 0; i < uniform.initial.size(); ++i) variant.ones.push_back(uniform.offset + static_cast<int>(i));
+    for (size_t i = 0; i < uniform.initial.size(); ++i)
+      variant.ones.push_back(uniform.offset + static_cast<int>(i));
   }
   return variant;
 }

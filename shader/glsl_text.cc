@@ -31,8 +31,8 @@ std::string_view GlslText::LineText(Origin origin) const {
 void GlslText::FailAt(Origin origin, std::string_view message) const {
   const std::string plain = WithoutRenaming(std::string(message));
   if (origin.file < 0) Fail("{}: {}", files.front().name, plain);
-  Fail("{}:{}: {}\n{:>6} | {:.200}", files[static_cast<size_t>(origin.file)].name, origin.line, plain,
-       origin.line, LineText(origin));
+  Fail("{}:{}: {}\n{:>6} | {:.200}", files[static_cast<size_t>(origin.file)].name, origin.line,
+       plain, origin.line, LineText(origin));
 }
 
 }  // namespace softshade

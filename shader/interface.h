@@ -16,7 +16,7 @@ struct Uniform {
   std::string name;
   std::string type_name;
   Scalar scalar = Scalar::kFloat;
-  int offset = 0;  // Of its first word.
+  int offset = 0;   // Of its first word.
   Numbers initial;  // One for each component.
 };
 

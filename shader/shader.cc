@@ -23,7 +23,9 @@ void ApplyCommentDefaults(const GlslText& glsl, Interface& interface) {
     } else if (value.size() == 1 && !uniform.type_name.starts_with("mat")) {
       uniform.initial.assign(uniform.initial.size(), value[0]);
     } else {
-      glsl.FailAt(found->second.origin, fmt::format("the default in this comment is not a {} made of plain numbers", uniform.type_name));
+      glsl.FailAt(found->second.origin,
+                  fmt::format("the default in this comment is not a {} made of plain numbers",
+                              uniform.type_name));
     }
   }
 }
@@ -31,7 +33,8 @@ void ApplyCommentDefaults(const GlslText& glsl, Interface& interface) {
 }  // namespace
 
 struct Shader::Compiled {
-  explicit Compiled(GlslText text) : glsl(std::move(text)), module(spirv::Compile(glsl)), interface(spirv::Reflect(module)) {
+  explicit Compiled(GlslText text)
+      : glsl(std::move(text)), module(spirv::Compile(glsl)), interface(spirv::Reflect(module)) {
     ApplyCommentDefaults(glsl, interface);
   }
 
@@ -53,7 +56,8 @@ const Shader::Compiled& Shader::compiled() const {
   if (!compiled_) {
     const DefaultFloatMode mode;
     spirv::Check(glsl_);  // Hiding the literals drops `const`, and so would hide some errors.
-    compiled_ = std::make_unique<Compiled>(dialect::Print(dialect::HideLiterals(tokens_), glsl_.files));
+    compiled_ =
+        std::make_unique<Compiled>(dialect::Print(dialect::HideLiterals(tokens_), glsl_.files));
   }
   return *compiled_;
 }
@@ -69,7 +73,10 @@ ir::Program Shader::Lower(const Variant& variant) const {
 Origin Shader::OriginOf(int line) const { return compiled().glsl.OriginOf(line); }
 
 void Shader::FailEndlessLoop(int line) const {
-  glsl_.FailAt(OriginOf(line), fmt::format("this loop does not end: one pixel's loops passed the limit of {} operations", limits::kLoopCost));
+  glsl_.FailAt(
+      OriginOf(line),
+      fmt::format("this loop does not end: one pixel's loops passed the limit of {} operations",
+                  limits::kLoopCost));
 }
 
 }  // namespace softshade

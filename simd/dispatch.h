@@ -11,5 +11,7 @@
 #define SOFTSHADE_DISPATCH(target, function) ((void)(target), HWY_STATIC_DISPATCH(function))
 #else
 #define SOFTSHADE_DISPATCH(target, function) \
-  HWY_DISPATCH_TABLE(function)[std::countr_zero(static_cast<uint64_t>(HWY_CHOSEN_TARGET_SHIFT(target) | HWY_CHOSEN_TARGET_MASK_SCALAR))]
+  HWY_DISPATCH_TABLE(function)               \
+  [std::countr_zero(                         \
+      static_cast<uint64_t>(HWY_CHOSEN_TARGET_SHIFT(target) | HWY_CHOSEN_TARGET_MASK_SCALAR))]
 #endif

@@ -27,7 +27,8 @@ constexpr Kernel KernelOf(uint64_t summarised = 0) {
           .summarised = summarised,
           .fetches = Effect::kFetches,
           .fetch_count = std::size(Effect::kFetches),
-          .frame = [](const uint32_t* uniforms, uint32_t* out) { std::memcpy(out, uniforms, sizeof(Uniforms)); },
+          .frame = [](const uint32_t* uniforms,
+                      uint32_t* out) { std::memcpy(out, uniforms, sizeof(Uniforms)); },
           .columns = Effect::Columns,
           .rows = Effect::Rows,
           .pixels = Effect::Pixels};
@@ -70,8 +71,10 @@ struct Trampoline {
       u[b] = in.screen_pos.x + (uv_x + 2.0f * inward_x / length * pull) * in.screen_size.x;
       v[b] = 1.0f - (in.screen_pos.y + (uv_y + 2.0f * inward_y / length * pull) * in.screen_size.y);
       if (in.screen_texels.x == 0) continue;
-      lod_x[b] = LevelOfDetail(CoarseDiffX(u[b]) * in.screen_texels.x, CoarseDiffX(v[b]) * in.screen_texels.y);
-      lod_y[b] = LevelOfDetail(CoarseDiffY(u[b]) * in.screen_texels.x, CoarseDiffY(v[b]) * in.screen_texels.y);
+      lod_x[b] = LevelOfDetail(CoarseDiffX(u[b]) * in.screen_texels.x,
+                               CoarseDiffX(v[b]) * in.screen_texels.y);
+      lod_y[b] = LevelOfDetail(CoarseDiffY(u[b]) * in.screen_texels.x,
+                               CoarseDiffY(v[b]) * in.screen_texels.y);
     }
     Fetch(span, 0, {u, v, lod_x, lod_y}, span.blocks, span.blocks, nullptr);
   }
@@ -80,9 +83,17 @@ struct Trampoline {
 struct Magnifier {
   using Uniforms = effects::MagnifierUniforms;
   enum Slot { kScreen, kScreenLod, kLens, kLensLod, kSlots };
-  static constexpr FetchInfo kFetches[] = {
-      {.texture = 0, .u_slot = kScreen, .lod_x_slot = kScreenLod, .v_slot = kScreen, .lod_y_slot = kScreenLod},
-      {.texture = 1, .channels = 8, .u_slot = kLens, .lod_x_slot = kLensLod, .v_slot = kLens, .lod_y_slot = kLensLod}};
+  static constexpr FetchInfo kFetches[] = {{.texture = 0,
+                                            .u_slot = kScreen,
+                                            .lod_x_slot = kScreenLod,
+                                            .v_slot = kScreen,
+                                            .lod_y_slot = kScreenLod},
+                                           {.texture = 1,
+                                            .channels = 8,
+                                            .u_slot = kLens,
+                                            .lod_x_slot = kLensLod,
+                                            .v_slot = kLens,
+                                            .lod_y_slot = kLensLod}};
 
   static void Columns(const uint32_t* frame, const float* x, uint32_t* out) {
     const auto in = Read<Uniforms>(frame);
@@ -125,7 +136,9 @@ struct Push {
   static constexpr FetchInfo kFetches[] = {{.texture = 0, .u_slot = kFrom, .v_slot = kFrom},
                                            {.texture = 1, .u_slot = kTo, .v_slot = kTo}};
 
-  static SOFTSHADE_INLINE F Fit(F source, float scale) { return 0.5f + (source - Floor(source) - 0.5f) * scale; }
+  static SOFTSHADE_INLINE F Fit(F source, float scale) {
+    return 0.5f + (source - Floor(source) - 0.5f) * scale;
+  }
 
   static void Columns(const uint32_t* frame, const float* x, uint32_t* out) {
     const auto in = Read<Uniforms>(frame);
@@ -150,7 +163,8 @@ struct Push {
     Fetch(span, 0, {}, seam, 0, from);
     Fetch(span, 1, {}, seam, 0, to);
     for (const int b : Each(seam)) {
-      const M on_first = And(Column<M>(ColumnsOf(span, b, kSlots), kOnFirst), Row<M>(span.rows, kOnFirst));
+      const M on_first =
+          And(Column<M>(ColumnsOf(span, b, kSlots), kOnFirst), Row<M>(span.rows, kOnFirst));
       StoreTarget(span, b, Select(on_first, Pack(from[b]), Pack(to[b])));
     }
   }
@@ -159,7 +173,8 @@ struct Push {
 }  // namespace
 
 const Kernel* KernelFor(Native effect) {
-  static constexpr Kernel kKernels[] = {KernelOf<Trampoline>(), KernelOf<Magnifier>(), KernelOf<Push>(1 << Push::kOnFirst)};
+  static constexpr Kernel kKernels[] = {KernelOf<Trampoline>(), KernelOf<Magnifier>(),
+                                        KernelOf<Push>(1 << Push::kOnFirst)};
   return &kKernels[static_cast<int>(effect) - static_cast<int>(Native::kTrampoline)];
 }
 
@@ -171,7 +186,9 @@ namespace softshade::simd {
 
 HWY_EXPORT(KernelFor);
 
-const Kernel& EffectKernel(int64_t target, Native effect) { return *SOFTSHADE_DISPATCH(target, KernelFor)(effect); }
+const Kernel& EffectKernel(int64_t target, Native effect) {
+  return *SOFTSHADE_DISPATCH(target, KernelFor)(effect);
+}
 
 }  // namespace softshade::simd
 #endif

@@ -30,7 +30,8 @@ struct Between {
 SOFTSHADE_INLINE I Position(F u, int size, const Axis& axis) {
   const auto texels = static_cast<float>(size);
   if (axis.offset != 0) u = u + static_cast<float>(axis.offset) / texels;
-  return TexelPosition(u, texels, axis.linear, axis.wrap == Wrap::kRepeat, axis.wrap == Wrap::kMirror);
+  return TexelPosition(u, texels, axis.linear, axis.wrap == Wrap::kRepeat,
+                       axis.wrap == Wrap::kMirror);
 }
 
 SOFTSHADE_INLINE Between Locate(F u, int size, const Axis& axis) {
@@ -49,7 +50,8 @@ SOFTSHADE_INLINE Between LocatePair(F u, int size, const Axis& axis) {
   if (axis.wrap == Wrap::kRepeat) {
     const Between x = Locate(u, size, axis);
     const M is_last = And(x.second == 0U, x.weight == 0U);
-    return {Select(is_last, x.first - 1U, x.first), Select(is_last, x.first, x.second), Select(is_last, I(256U), x.weight)};
+    return {Select(is_last, x.first - 1U, x.first), Select(is_last, x.first, x.second),
+            Select(is_last, I(256U), x.weight)};
   }
   const I position = Position(u, size, axis);
   const I first = UMin(Shr(position, 8U), static_cast<uint32_t>(size - 2));
@@ -81,8 +83,9 @@ struct Bytes {
   // `weight` is 0 to 255. The twin of ref::BlendFine.
   static SOFTSHADE_INLINE Texel Blend(const Texel& a, const Texel& b, I weight) {
     const I part = Shl(weight, 8U) | Shl(weight, 24U);
-    return {a.red_blue - MulHighHalves(a.red_blue, part) + MulHighHalves(b.red_blue, part),
-            a.green_alpha - MulHighHalves(a.green_alpha, part) + MulHighHalves(b.green_alpha, part)};
+    return {
+        a.red_blue - MulHighHalves(a.red_blue, part) + MulHighHalves(b.red_blue, part),
+        a.green_alpha - MulHighHalves(a.green_alpha, part) + MulHighHalves(b.green_alpha, part)};
   }
 
   static SOFTSHADE_INLINE Texel Choose(M first, const Texel& a, const Texel& b) {
@@ -98,7 +101,8 @@ struct Floats32 {
   static SOFTSHADE_INLINE F& PlaneOf(FloatTexel& texel, int plane) { return texel.channels[plane]; }
   static SOFTSHADE_INLINE F Exact(I words) { return FromBits(words); }
   static SOFTSHADE_INLINE F Across(I left, I right, I weight) {
-    return Select(weight == 256U, FromBits(right), BlendTexels(FromBits(left), FromBits(right), weight));
+    return Select(weight == 256U, FromBits(right),
+                  BlendTexels(FromBits(left), FromBits(right), weight));
   }
   static SOFTSHADE_INLINE F Blend(F a, F b, I weight) { return BlendTexels(a, b, weight); }
   static SOFTSHADE_INLINE F Choose(M first, F a, F b) { return Select(first, a, b); }
@@ -125,7 +129,9 @@ struct Sink {
     StoreRows(pixels | alpha, first_row + at, second_row + at);
   }
 
-  SOFTSHADE_INLINE bool Reads(int plane) const { return Format::kPlanes == 1 || (channels >> plane & 1) != 0; }
+  SOFTSHADE_INLINE bool Reads(int plane) const {
+    return Format::kPlanes == 1 || (channels >> plane & 1) != 0;
+  }
 
   typename Format::Result* texels = nullptr;
   unsigned channels = 15;

@@ -21,7 +21,9 @@ template <class T>
 using PerBlock = T[kSpanBlocks];
 
 SOFTSHADE_INLINE Blocks Bit(int block) { return Blocks{1} << block; }
-SOFTSHADE_INLINE Blocks BitIf(bool condition, int block) { return static_cast<Blocks>(condition) << block; }
+SOFTSHADE_INLINE Blocks BitIf(bool condition, int block) {
+  return static_cast<Blocks>(condition) << block;
+}
 
 // For `for (int b : Each(blocks))`.
 struct Each {
@@ -60,9 +62,12 @@ SOFTSHADE_INLINE T Frame(const uint32_t* frame, int slot) {
 }
 
 SOFTSHADE_INLINE F FragX(const float* x) {
-  return FromBits(LoadRows(reinterpret_cast<const uint32_t*>(x), reinterpret_cast<const uint32_t*>(x)));
+  return FromBits(
+      LoadRows(reinterpret_cast<const uint32_t*>(x), reinterpret_cast<const uint32_t*>(x)));
 }
-SOFTSHADE_INLINE F FragY(const float* y) { return FromBits(Load(reinterpret_cast<const uint32_t*>(y))); }
+SOFTSHADE_INLINE F FragY(const float* y) {
+  return FromBits(Load(reinterpret_cast<const uint32_t*>(y)));
+}
 
 template <class T>
 SOFTSHADE_INLINE void SetColumn(uint32_t* out, int slot, T value) {
@@ -80,17 +85,21 @@ SOFTSHADE_INLINE const uint32_t* ColumnsOf(const Span& span, int block, int slot
 
 template <class T>
 SOFTSHADE_INLINE T Column(const uint32_t* columns, int slot) {
-  return FromWord<T>(LoadRows(columns + ptrdiff_t{slot} * kBlockWidth, columns + ptrdiff_t{slot} * kBlockWidth));
+  return FromWord<T>(
+      LoadRows(columns + ptrdiff_t{slot} * kBlockWidth, columns + ptrdiff_t{slot} * kBlockWidth));
 }
 
 template <class T>
 SOFTSHADE_INLINE T Row(const uint32_t* rows, int slot) {
-  return FromWord<T>(ByRow(rows[ptrdiff_t{slot} * kBlockPixels], rows[slot * kBlockPixels + kBlockWidth]));
+  return FromWord<T>(
+      ByRow(rows[ptrdiff_t{slot} * kBlockPixels], rows[slot * kBlockPixels + kBlockWidth]));
 }
 
 // Conditions made of columns and rows can be decided for a whole span with a few bit operations.
 
-SOFTSHADE_INLINE Known KnownFrame(bool holds) { return {holds ? ~Blocks{0} : 0, holds ? 0 : ~Blocks{0}}; }
+SOFTSHADE_INLINE Known KnownFrame(bool holds) {
+  return {holds ? ~Blocks{0} : 0, holds ? 0 : ~Blocks{0}};
+}
 SOFTSHADE_INLINE Known KnownRow(const uint32_t* rows, int slot) {
   const uint32_t first = rows[ptrdiff_t{slot} * kBlockPixels];
   return first == rows[slot * kBlockPixels + kBlockWidth] ? KnownFrame(first != 0) : Known();
@@ -119,20 +128,27 @@ SOFTSHADE_INLINE F Channel(const Texel& texel, int c) {
 
 SOFTSHADE_INLINE F Channel(const FloatTexel& texel, int c) { return texel.channels[c]; }
 
-SOFTSHADE_INLINE Texel Unpack(I pixels) { return {Shl(pixels, 8U) & 0xff00ff00U, pixels & 0xff00ff00U}; }
+SOFTSHADE_INLINE Texel Unpack(I pixels) {
+  return {Shl(pixels, 8U) & 0xff00ff00U, pixels & 0xff00ff00U};
+}
 
 // The same bytes as LevelOf gives for each Channel.
 SOFTSHADE_INLINE I Pack(const Texel& texel) {
-  return HighBytes(texel.red_blue + 0x00800080U) | ((texel.green_alpha + 0x00800080U) & 0xff00ff00U);
+  return HighBytes(texel.red_blue + 0x00800080U) |
+         ((texel.green_alpha + 0x00800080U) & 0xff00ff00U);
 }
 
-SOFTSHADE_INLINE I LevelOf(F colour) { return Truncate(Lesser(Greater(colour * 255.0f + 0.5f, 0.0f), 255.0f)); }
+SOFTSHADE_INLINE I LevelOf(F colour) {
+  return Truncate(Lesser(Greater(colour * 255.0f + 0.5f, 0.0f), 255.0f));
+}
 
-SOFTSHADE_INLINE void Fetch(const Span& span, int fetch, const Coordinates& at, Blocks wanted, Blocks direct, void* texels) {
+SOFTSHADE_INLINE void Fetch(const Span& span, int fetch, const Coordinates& at, Blocks wanted,
+                            Blocks direct, void* texels) {
   if (wanted != 0) span.fetchers[fetch]->Fetch(span, at, wanted, direct, texels);
 }
 
-// Fetches straight into the target where the texel is known to be the output. Gives the blocks left.
+// Fetches straight into the target where the texel is known to be the output. Gives the blocks
+// left.
 SOFTSHADE_INLINE Blocks FetchKnown(const Span& span, int fetch, Blocks blocks, Known is_output) {
   Fetch(span, fetch, {}, blocks & is_output.always, is_output.always, nullptr);
   return blocks & ~is_output.always;
@@ -148,7 +164,9 @@ SOFTSHADE_INLINE void StoreTarget(const Span& span, int block, I words, int plan
   StoreRows(words, span.target[0] + at, span.target[1] + at);
 }
 
-SOFTSHADE_INLINE Texel Canvas(const Span& span, int block) { return Unpack(LoadTarget(span, block)); }
+SOFTSHADE_INLINE Texel Canvas(const Span& span, int block) {
+  return Unpack(LoadTarget(span, block));
+}
 
 SOFTSHADE_INLINE FloatTexel FloatCanvas(const Span& span, int block) {
   return {{FromBits(LoadTarget(span, block, 0)), FromBits(LoadTarget(span, block, 1)),
@@ -156,11 +174,14 @@ SOFTSHADE_INLINE FloatTexel FloatCanvas(const Span& span, int block) {
 }
 
 SOFTSHADE_INLINE void Output(const Span& span, int block, F red, F green, F blue, F alpha) {
-  StoreTarget(span, block, LevelOf(red) | Shl(LevelOf(green), 8U) | Shl(LevelOf(blue), 16U) | Shl(LevelOf(alpha), 24U));
+  StoreTarget(
+      span, block,
+      LevelOf(red) | Shl(LevelOf(green), 8U) | Shl(LevelOf(blue), 16U) | Shl(LevelOf(alpha), 24U));
 }
 
 SOFTSHADE_INLINE void OpaqueOutput(const Span& span, int block, F red, F green, F blue) {
-  StoreTarget(span, block, LevelOf(red) | Shl(LevelOf(green), 8U) | Shl(LevelOf(blue), 16U) | 0xff000000U);
+  StoreTarget(span, block,
+              LevelOf(red) | Shl(LevelOf(green), 8U) | Shl(LevelOf(blue), 16U) | 0xff000000U);
 }
 
 SOFTSHADE_INLINE void FloatOutput(const Span& span, int block, F red, F green, F blue, F alpha) {
@@ -175,7 +196,8 @@ SOFTSHADE_INLINE void BlendOver(const Span& span, int block, const Texel& colour
   const Texel canvas = Canvas(span, block);
   const F rest = 1.0f - alpha;
   OpaqueOutput(span, block, Channel(colour, 0) * alpha + Channel(canvas, 0) * rest,
-               Channel(colour, 1) * alpha + Channel(canvas, 1) * rest, Channel(colour, 2) * alpha + Channel(canvas, 2) * rest);
+               Channel(colour, 1) * alpha + Channel(canvas, 1) * rest,
+               Channel(colour, 2) * alpha + Channel(canvas, 2) * rest);
 }
 
 // Tables of constants, and a block's own arrays. Each index is clamped, whatever made it.
@@ -198,11 +220,14 @@ class Array {
   SOFTSHADE_INLINE I Get(uint32_t index) const { return Load(At(index)); }
   SOFTSHADE_INLINE I Get(I index) const { return Gather(words_, Offsets(index)); }
 
-  SOFTSHADE_INLINE void Set(uint32_t index, I value, M where) const { Store(Select(where, value, Get(index)), At(index)); }
+  SOFTSHADE_INLINE void Set(uint32_t index, I value, M where) const {
+    Store(Select(where, value, Get(index)), At(index));
+  }
   SOFTSHADE_INLINE void Set(I index, I value, M where) const {
     const I merged = Select(where, value, Get(index));
     const I offsets = Offsets(index);
-#define SOFTSHADE_SCATTER(i, unused) hn::ScatterIndex(merged.v[i], Words(), words_, portable::Signed(offsets.v[i]))
+#define SOFTSHADE_SCATTER(i, unused) \
+  hn::ScatterIndex(merged.v[i], Words(), words_, portable::Signed(offsets.v[i]))
     SOFTSHADE_EACH(SOFTSHADE_SCATTER, );
   }
 
@@ -211,9 +236,11 @@ class Array {
   }
 
  private:
-  SOFTSHADE_INLINE uint32_t* At(uint32_t index) const { return words_ + size_t{HWY_MIN(index, last_)} * kBlockPixels; }
+  SOFTSHADE_INLINE uint32_t* At(uint32_t index) const {
+    return words_ + size_t{HWY_MIN(index, last_)} * kBlockPixels;
+  }
   SOFTSHADE_INLINE I Offsets(I index) const {
-#define SOFTSHADE_PIXEL(i, unused) hn::Iota(Words(), (i) * kLanes)
+#define SOFTSHADE_PIXEL(i, unused) hn::Iota(Words(), (i)*kLanes)
     return UMin(index, last_) * uint32_t{kBlockPixels} + I(SOFTSHADE_EACH(SOFTSHADE_PIXEL, ));
   }
 

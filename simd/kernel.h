@@ -33,7 +33,8 @@ struct Coordinates {
 class Fetcher {
  public:
   // Filters the `wanted` blocks: those also in `direct` into the target, the others into `texels`.
-  virtual void Fetch(const Span& span, const Coordinates& at, Blocks wanted, Blocks direct, void* texels) const = 0;
+  virtual void Fetch(const Span& span, const Coordinates& at, Blocks wanted, Blocks direct,
+                     void* texels) const = 0;
 
  protected:
   ~Fetcher() = default;
@@ -78,8 +79,8 @@ struct Kernel {
   int column_slots = 0;
   int row_slots = 0;
   uint64_t summarised = 0;  // A bit for each column slot that is wanted in Span::known.
-  int array_blocks = 0;  // How many block-sized values `Span::arrays` must hold.
-  bool opaque = false;   // Direct fetches store an alpha of 1.
+  int array_blocks = 0;     // How many block-sized values `Span::arrays` must hold.
+  bool opaque = false;      // Direct fetches store an alpha of 1.
   const FetchInfo* fetches = nullptr;
   int fetch_count = 0;
 

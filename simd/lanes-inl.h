@@ -43,21 +43,36 @@ SOFTSHADE_INLINE WordVector Splat(uint32_t x) { return hn::Set(Words(), x); }
 SOFTSHADE_INLINE MaskVector Splat(bool x) { return hn::MaskFromVec(Splat(scalar::Word(x))); }
 SOFTSHADE_INLINE WordVector Bits(FloatVector x) { return hn::BitCast(Words(), x); }
 SOFTSHADE_INLINE FloatVector FromBits(WordVector x) { return hn::BitCast(Floats(), x); }
-SOFTSHADE_INLINE FloatVector FromInt(WordVector x) { return hn::ConvertTo(Floats(), portable::Signed(x)); }
-SOFTSHADE_INLINE MaskVector Less(FloatVector a, FloatVector b) { return hn::RebindMask(Words(), hn::Lt(a, b)); }
-SOFTSHADE_INLINE MaskVector AtMost(FloatVector a, FloatVector b) { return hn::RebindMask(Words(), hn::Le(a, b)); }
-SOFTSHADE_INLINE MaskVector Equal(FloatVector a, FloatVector b) { return hn::RebindMask(Words(), hn::Eq(a, b)); }
+SOFTSHADE_INLINE FloatVector FromInt(WordVector x) {
+  return hn::ConvertTo(Floats(), portable::Signed(x));
+}
+SOFTSHADE_INLINE MaskVector Less(FloatVector a, FloatVector b) {
+  return hn::RebindMask(Words(), hn::Lt(a, b));
+}
+SOFTSHADE_INLINE MaskVector AtMost(FloatVector a, FloatVector b) {
+  return hn::RebindMask(Words(), hn::Le(a, b));
+}
+SOFTSHADE_INLINE MaskVector Equal(FloatVector a, FloatVector b) {
+  return hn::RebindMask(Words(), hn::Eq(a, b));
+}
 SOFTSHADE_INLINE MaskVector ILess(WordVector a, WordVector b) {
   return hn::RebindMask(Words(), hn::Lt(portable::Signed(a), portable::Signed(b)));
 }
 SOFTSHADE_INLINE FloatVector Select(MaskVector a, FloatVector b, FloatVector c) {
   return hn::IfThenElse(hn::RebindMask(Floats(), a), b, c);
 }
-SOFTSHADE_INLINE MaskVector Select(MaskVector a, MaskVector b, MaskVector c) { return hn::Or(hn::And(a, b), hn::AndNot(a, c)); }
-SOFTSHADE_INLINE WordVector Shl(WordVector a, WordVector b) { return hn::Shl(a, hn::And(b, Splat(31U))); }
-SOFTSHADE_INLINE WordVector Shr(WordVector a, WordVector b) { return hn::Shr(a, hn::And(b, Splat(31U))); }
+SOFTSHADE_INLINE MaskVector Select(MaskVector a, MaskVector b, MaskVector c) {
+  return hn::Or(hn::And(a, b), hn::AndNot(a, c));
+}
+SOFTSHADE_INLINE WordVector Shl(WordVector a, WordVector b) {
+  return hn::Shl(a, hn::And(b, Splat(31U)));
+}
+SOFTSHADE_INLINE WordVector Shr(WordVector a, WordVector b) {
+  return hn::Shr(a, hn::And(b, Splat(31U)));
+}
 SOFTSHADE_INLINE WordVector Sar(WordVector a, WordVector b) {
-  return hn::BitCast(Words(), hn::Shr(portable::Signed(a), portable::Signed(hn::And(b, Splat(31U)))));
+  return hn::BitCast(Words(),
+                     hn::Shr(portable::Signed(a), portable::Signed(hn::And(b, Splat(31U)))));
 }
 SOFTSHADE_INLINE WordVector WordOf(MaskVector x) { return hn::VecFromMask(Words(), x); }
 
@@ -68,7 +83,8 @@ struct Block {
   Block() = default;
   // NOLINTNEXTLINE(google-explicit-constructor): maths reads better with plain numbers.
   SOFTSHADE_INLINE Block(Scalar x) : v{SOFTSHADE_EACH(SOFTSHADE_SAME, vectors::Splat(x))} {}
-  SOFTSHADE_INLINE Block(SOFTSHADE_EACH(SOFTSHADE_NUMBERED, Vector v)) : v{SOFTSHADE_EACH(SOFTSHADE_NUMBERED, v)} {}
+  SOFTSHADE_INLINE Block(SOFTSHADE_EACH(SOFTSHADE_NUMBERED, Vector v))
+      : v{SOFTSHADE_EACH(SOFTSHADE_NUMBERED, v)} {}
 
   // Without `mutable`, GCC 12 keeps each const block in memory instead of in registers.
   mutable Vector v[kVectors];
@@ -121,25 +137,39 @@ SOFTSHADE_UNARY(I, HighBytes, I, portable::HighBytes)
 
 // A shift that is the same for every pixel is much cheaper on the older targets.
 #define SOFTSHADE_SHIFTED(i, shift) shift(a.v[i], static_cast<int>(count & 31))
-SOFTSHADE_INLINE I Shl(I a, uint32_t count) { return {SOFTSHADE_EACH(SOFTSHADE_SHIFTED, hn::ShiftLeftSame)}; }
-SOFTSHADE_INLINE I Shr(I a, uint32_t count) { return {SOFTSHADE_EACH(SOFTSHADE_SHIFTED, hn::ShiftRightSame)}; }
+SOFTSHADE_INLINE I Shl(I a, uint32_t count) {
+  return {SOFTSHADE_EACH(SOFTSHADE_SHIFTED, hn::ShiftLeftSame)};
+}
+SOFTSHADE_INLINE I Shr(I a, uint32_t count) {
+  return {SOFTSHADE_EACH(SOFTSHADE_SHIFTED, hn::ShiftRightSame)};
+}
 SOFTSHADE_INLINE WordVector SarVector(WordVector x, int count) {
   return hn::BitCast(Words(), hn::ShiftRightSame(portable::Signed(x), count));
 }
-SOFTSHADE_INLINE I Sar(I a, uint32_t count) { return {SOFTSHADE_EACH(SOFTSHADE_SHIFTED, SarVector)}; }
+SOFTSHADE_INLINE I Sar(I a, uint32_t count) {
+  return {SOFTSHADE_EACH(SOFTSHADE_SHIFTED, SarVector)};
+}
 
 SOFTSHADE_INLINE F Neg(F x) { return FromBits(Bits(x) ^ 0x80000000U); }
 SOFTSHADE_INLINE F Abs(F x) { return FromBits(Bits(x) & 0x7fffffffU); }
 
-SOFTSHADE_INLINE F Select(M a, F b, F c) { return {SOFTSHADE_EACH(SOFTSHADE_OF_ABC, vectors::Select)}; }
-SOFTSHADE_INLINE M Select(M a, M b, M c) { return {SOFTSHADE_EACH(SOFTSHADE_OF_ABC, vectors::Select)}; }
-SOFTSHADE_INLINE I Select(M a, I b, I c) { return {SOFTSHADE_EACH(SOFTSHADE_OF_ABC, hn::IfThenElse)}; }
+SOFTSHADE_INLINE F Select(M a, F b, F c) {
+  return {SOFTSHADE_EACH(SOFTSHADE_OF_ABC, vectors::Select)};
+}
+SOFTSHADE_INLINE M Select(M a, M b, M c) {
+  return {SOFTSHADE_EACH(SOFTSHADE_OF_ABC, vectors::Select)};
+}
+SOFTSHADE_INLINE I Select(M a, I b, I c) {
+  return {SOFTSHADE_EACH(SOFTSHADE_OF_ABC, hn::IfThenElse)};
+}
 
 SOFTSHADE_INLINE bool Any(M m) {
-  return !hn::AllFalse(Words(), hn::Or(hn::Or(m.v[0], m.v[kAcross - 1]), hn::Or(m.v[kAcross], m.v[kVectors - 1])));
+  return !hn::AllFalse(
+      Words(), hn::Or(hn::Or(m.v[0], m.v[kAcross - 1]), hn::Or(m.v[kAcross], m.v[kVectors - 1])));
 }
 SOFTSHADE_INLINE bool All(M m) {
-  return hn::AllTrue(Words(), hn::And(hn::And(m.v[0], m.v[kAcross - 1]), hn::And(m.v[kAcross], m.v[kVectors - 1])));
+  return hn::AllTrue(Words(), hn::And(hn::And(m.v[0], m.v[kAcross - 1]),
+                                      hn::And(m.v[kAcross], m.v[kVectors - 1])));
 }
 
 #if SOFTSHADE_NATIVE_ROUNDING
@@ -162,12 +192,14 @@ SOFTSHADE_INLINE I UDiv(I a, I b) {
 
 // A block from the words at the start of each of its rows, and back.
 SOFTSHADE_INLINE I LoadRows(const uint32_t* first, const uint32_t* second) {
-#define SOFTSHADE_LOAD(i, unused) hn::LoadU(Words(), ((i) < kAcross ? first : second) + (i) % kAcross * kLanes)
+#define SOFTSHADE_LOAD(i, unused) \
+  hn::LoadU(Words(), ((i) < kAcross ? first : second) + (i) % kAcross * kLanes)
   return {SOFTSHADE_EACH(SOFTSHADE_LOAD, )};
 }
 
 SOFTSHADE_INLINE void StoreRows(I words, uint32_t* first, uint32_t* second) {
-#define SOFTSHADE_STORE(i, unused) hn::StoreU(words.v[i], Words(), ((i) < kAcross ? first : second) + (i) % kAcross * kLanes)
+#define SOFTSHADE_STORE(i, unused) \
+  hn::StoreU(words.v[i], Words(), ((i) < kAcross ? first : second) + (i) % kAcross * kLanes)
   SOFTSHADE_EACH(SOFTSHADE_STORE, );
 }
 

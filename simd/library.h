@@ -28,11 +28,13 @@ class TextureFetcher : public Fetcher {
   virtual int LevelsRead() const = 0;
 };
 
-std::unique_ptr<TextureFetcher> MakeFetcher(int64_t target, const Kernel& kernel, const FetchInfo& info,
-                                            const Texture& texture, const Tables& tables);
+std::unique_ptr<TextureFetcher> MakeFetcher(int64_t target, const Kernel& kernel,
+                                            const FetchInfo& info, const Texture& texture,
+                                            const Tables& tables);
 
 // Fills rows `first` up to `end` of `level`.
-void BuildMipRows(int64_t target, const ImageView& source, const ImageView& level, const MipPlan& plan, int first, int end);
+void BuildMipRows(int64_t target, const ImageView& source, const ImageView& level,
+                  const MipPlan& plan, int first, int end);
 
 const Kernel& EffectKernel(int64_t target, Native effect);
 

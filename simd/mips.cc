@@ -25,7 +25,9 @@ struct ByteRows {
     parts[0] = texel.red_blue;
     parts[1] = texel.green_alpha;
   }
-  static SOFTSHADE_INLINE I Add(I sum, I value, I weight) { return sum + MulHighHalves(value, weight); }
+  static SOFTSHADE_INLINE I Add(I sum, I value, I weight) {
+    return sum + MulHighHalves(value, weight);
+  }
   static SOFTSHADE_INLINE I Join(const I* parts) { return Pack({parts[0], parts[1]}); }
 };
 
@@ -35,7 +37,9 @@ struct FloatRows {
   static SOFTSHADE_INLINE void Split(I first, I second, uint32_t weight, I* parts) {
     parts[0] = Bits(BlendTexels(FromBits(first), FromBits(second), weight));
   }
-  static SOFTSHADE_INLINE I Add(I sum, I value, I weight) { return Bits(FromBits(sum) + WeighTexel(FromBits(value), weight & 0xffffU)); }
+  static SOFTSHADE_INLINE I Add(I sum, I value, I weight) {
+    return Bits(FromBits(sum) + WeighTexel(FromBits(value), weight & 0xffffU));
+  }
   static SOFTSHADE_INLINE I Join(const I* parts) { return Bits(Canonical(FromBits(parts[0]))); }
 };
 
@@ -43,7 +47,9 @@ template <class Rows>
 class LevelBuilder {
  public:
   LevelBuilder(const ImageView& source, const ImageView& level, const MipPlan& plan)
-      : source_(source), level_(level), plan_(plan),
+      : source_(source),
+        level_(level),
+        plan_(plan),
         width_((level.width + kBlockPixels) / kBlockPixels * kBlockPixels),
         stride_(width_ + 2 * kMargin),
         storage_(new uint32_t[static_cast<size_t>(stride_ * Rows::kParts * (2 + kRing))]()) {}
@@ -66,7 +72,9 @@ class LevelBuilder {
   static constexpr int kMargin = HWY_MAX(kBlockPixels, 4);
 
   // The even source columns are row 0, the odd ones row 1, and the ring follows.
-  uint32_t* Buffer(int row, int part) const { return storage_.get() + (row * kParts + part) * stride_ + kMargin; }
+  uint32_t* Buffer(int row, int part) const {
+    return storage_.get() + (row * kParts + part) * stride_ + kMargin;
+  }
   uint32_t* Ring(int y, int part) const { return Buffer(2 + y % kRing, part); }
 
   // Two blocks of a source row, with the last texel repeated past its end.
@@ -74,10 +82,13 @@ class LevelBuilder {
     uint32_t padded[2 * kBlockPixels];
     const uint32_t* words = row + x;
     if (x + 2 * kBlockPixels > source_.width) {
-      for (ptrdiff_t i = 0; i < 2 * kBlockPixels; ++i) padded[i] = row[std::min<ptrdiff_t>(x + i, source_.width - 1)];
+      for (ptrdiff_t i = 0; i < 2 * kBlockPixels; ++i)
+        padded[i] = row[std::min<ptrdiff_t>(x + i, source_.width - 1)];
       words = padded;
     }
-#define SOFTSHADE_ALTERNATE(i, pick) pick(hn::LoadU(Words(), words + 2 * (i) * kLanes), hn::LoadU(Words(), words + (2 * (i) + 1) * kLanes))
+#define SOFTSHADE_ALTERNATE(i, pick)               \
+  pick(hn::LoadU(Words(), words + 2 * (i)*kLanes), \
+       hn::LoadU(Words(), words + (2 * (i) + 1) * kLanes))
     even = {SOFTSHADE_EACH(SOFTSHADE_ALTERNATE, portable::Evens)};
     odd = {SOFTSHADE_EACH(SOFTSHADE_ALTERNATE, portable::Odds)};
   }
@@ -113,7 +124,8 @@ class LevelBuilder {
         const I weight = Load(plan_.across[static_cast<size_t>(tap)].data() + x);
         const int column = tap - MipPlan::kReach;
         for (int part = 0; part < kParts; ++part) {
-          sums[part] = Rows::Add(sums[part], Load(Buffer(column & 1, part) + x + (column >> 1)), weight);
+          sums[part] =
+              Rows::Add(sums[part], Load(Buffer(column & 1, part) + x + (column >> 1)), weight);
         }
       }
       for (int part = 0; part < kParts; ++part) Store(sums[part], Ring(y, part) + x);
@@ -123,14 +135,17 @@ class LevelBuilder {
   void FilterDown(int plane, int y, int reach) const {
     const int taps = static_cast<int>(plan_.down.size());
     const uint32_t* rows[kRing] = {};
-    for (int tap = 0; tap <= 2 * reach; ++tap) rows[tap] = Ring(std::clamp(y + tap - reach, 0, level_.height - 1), 0);
+    for (int tap = 0; tap <= 2 * reach; ++tap)
+      rows[tap] = Ring(std::clamp(y + tap - reach, 0, level_.height - 1), 0);
     uint32_t* const out = level_.Pixels(y) + ptrdiff_t{plane} * level_.width;
     for (ptrdiff_t x = 0; x < level_.width; x += kBlockPixels) {
       Parts sums;
-      for (int part = 0; part < kParts; ++part) sums[part] = taps == 0 ? Load(rows[0] + part * stride_ + x) : I(0U);
+      for (int part = 0; part < kParts; ++part)
+        sums[part] = taps == 0 ? Load(rows[0] + part * stride_ + x) : I(0U);
       for (int tap = 0; tap < taps; ++tap) {
         const I weight = plan_.down[static_cast<size_t>(tap)];
-        for (int part = 0; part < kParts; ++part) sums[part] = Rows::Add(sums[part], Load(rows[tap] + part * stride_ + x), weight);
+        for (int part = 0; part < kParts; ++part)
+          sums[part] = Rows::Add(sums[part], Load(rows[tap] + part * stride_ + x), weight);
       }
       if (x + kBlockPixels <= level_.width) {
         Store(Rows::Join(sums), out + x);
@@ -151,15 +166,18 @@ class LevelBuilder {
 };
 
 template <class Rows>
-void Build(const ImageView& source, const ImageView& level, const MipPlan& plan, int first, int end) {
+void Build(const ImageView& source, const ImageView& level, const MipPlan& plan, int first,
+           int end) {
   LevelBuilder<Rows> builder(source, level, plan);
   for (int plane = 0; plane < Rows::kPlanes; ++plane) builder.Run(plane, first, end);
 }
 
 }  // namespace
 
-void BuildRows(const ImageView& source, const ImageView& level, const MipPlan& plan, int first, int end) {
-  (source.format == Format::kFloat ? Build<FloatRows> : Build<ByteRows>)(source, level, plan, first, end);
+void BuildRows(const ImageView& source, const ImageView& level, const MipPlan& plan, int first,
+               int end) {
+  (source.format == Format::kFloat ? Build<FloatRows> : Build<ByteRows>)(source, level, plan, first,
+                                                                         end);
 }
 
 }  // namespace softshade::simd::HWY_NAMESPACE
@@ -170,7 +188,8 @@ namespace softshade::simd {
 
 HWY_EXPORT(BuildRows);
 
-void BuildMipRows(int64_t target, const ImageView& source, const ImageView& level, const MipPlan& plan, int first, int end) {
+void BuildMipRows(int64_t target, const ImageView& source, const ImageView& level,
+                  const MipPlan& plan, int first, int end) {
   SOFTSHADE_DISPATCH(target, BuildRows)(source, level, plan, first, end);
 }
 

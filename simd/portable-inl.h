@@ -14,7 +14,8 @@
 #undef SOFTSHADE_NATIVE_ROUNDING
 #define SOFTSHADE_X86_VECTORS (HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128)
 // Highway's emulations lose the sign of zero.
-#define SOFTSHADE_NATIVE_ROUNDING ((HWY_ARCH_X86 && HWY_TARGET <= HWY_SSE4) || (HWY_ARCH_ARM_A64 && HWY_TARGET <= HWY_NEON))
+#define SOFTSHADE_NATIVE_ROUNDING \
+  ((HWY_ARCH_X86 && HWY_TARGET <= HWY_SSE4) || (HWY_ARCH_ARM_A64 && HWY_TARGET <= HWY_NEON))
 
 HWY_BEFORE_NAMESPACE();
 namespace softshade::simd::HWY_NAMESPACE {
@@ -59,9 +60,12 @@ SOFTSHADE_INLINE WordVector MulHalves(WordVector a, WordVector b) {
   return hn::Set(Words(), ((a.raw * b.raw) & 0xffffU) | ((a.raw >> 16) * (b.raw >> 16)) << 16);
 }
 SOFTSHADE_INLINE WordVector MulHighHalves(WordVector a, WordVector b) {
-  return hn::Set(Words(), ((a.raw & 0xffffU) * (b.raw & 0xffffU)) >> 16 | (((a.raw >> 16) * (b.raw >> 16)) & 0xffff0000U));
+  return hn::Set(Words(), ((a.raw & 0xffffU) * (b.raw & 0xffffU)) >> 16 |
+                              (((a.raw >> 16) * (b.raw >> 16)) & 0xffff0000U));
 }
-SOFTSHADE_INLINE WordVector HighBytes(WordVector x) { return hn::Set(Words(), (x.raw >> 8) & 0x00ff00ffU); }
+SOFTSHADE_INLINE WordVector HighBytes(WordVector x) {
+  return hn::Set(Words(), (x.raw >> 8) & 0x00ff00ffU);
+}
 SOFTSHADE_INLINE WordVector Evens(WordVector first, WordVector /*second*/) { return first; }
 SOFTSHADE_INLINE WordVector Odds(WordVector /*first*/, WordVector second) { return second; }
 
@@ -81,8 +85,12 @@ SOFTSHADE_INLINE WordVector HighBytes(WordVector x) {
 }
 
 // Every other word of two vectors.
-SOFTSHADE_INLINE WordVector Evens(WordVector first, WordVector second) { return hn::ConcatEven(Words(), second, first); }
-SOFTSHADE_INLINE WordVector Odds(WordVector first, WordVector second) { return hn::ConcatOdd(Words(), second, first); }
+SOFTSHADE_INLINE WordVector Evens(WordVector first, WordVector second) {
+  return hn::ConcatEven(Words(), second, first);
+}
+SOFTSHADE_INLINE WordVector Odds(WordVector first, WordVector second) {
+  return hn::ConcatOdd(Words(), second, first);
+}
 
 #endif
 

@@ -24,7 +24,9 @@ Words AllocateWords(ptrdiff_t count) {
 int CeilDiv(int a, int b) { return (a + b - 1) / b; }
 
 // Pixels past the area's last quad repeat it, so no shader runs on coordinates far outside.
-float Centre(int at, int end) { return static_cast<float>(std::min(at, ((end - 1) & ~1) | (at & 1))) + 0.5f; }
+float Centre(int at, int end) {
+  return static_cast<float>(std::min(at, ((end - 1) & ~1) | (at & 1))) + 0.5f;
+}
 
 class Runner {
  public:
@@ -50,19 +52,23 @@ class Runner {
   void Run(int64_t target, int threads, Engine& engine) {
     const Tables tables{columns_.get(), rows_.get(), blocks_, CeilDiv(pairs_, kernel_.block_width)};
     std::vector<std::unique_ptr<TextureFetcher>> owned;
-    for (const FetchInfo& info : std::span(kernel_.fetches, static_cast<size_t>(kernel_.fetch_count))) {
+    for (const FetchInfo& info :
+         std::span(kernel_.fetches, static_cast<size_t>(kernel_.fetch_count))) {
       const Texture& texture = inputs_.textures[static_cast<size_t>(info.texture)];
       owned.push_back(MakeFetcher(target, kernel_, info, texture, tables));
       engine.BuildLevels(*texture.surface, owned.back()->LevelsRead());
       fetchers_.push_back(owned.back().get());
     }
     constexpr int kPixelsPerTask = 8192;
-    const int pairs_per_task = std::clamp(kPixelsPerTask / (2 * blocks_ * kernel_.block_width), 1, 4);
+    const int pairs_per_task =
+        std::clamp(kPixelsPerTask / (2 * blocks_ * kernel_.block_width), 1, 4);
     std::vector<Scratch> scratch(static_cast<size_t>(threads));
     ParallelFor(CeilDiv(pairs_, pairs_per_task), threads, [&](int task, int worker) {
-      for (int pair = task * pairs_per_task; pair < std::min((task + 1) * pairs_per_task, pairs_); ++pair) {
+      for (int pair = task * pairs_per_task; pair < std::min((task + 1) * pairs_per_task, pairs_);
+           ++pair) {
         // Memory is read faster upwards.
-        RunRows(target_.stride < 0 ? pairs_ - 1 - pair : pair, scratch[static_cast<size_t>(worker)]);
+        RunRows(target_.stride < 0 ? pairs_ - 1 - pair : pair,
+                scratch[static_cast<size_t>(worker)]);
       }
     });
   }
@@ -77,14 +83,18 @@ class Runner {
     const int width = kernel_.block_width;
     std::vector<float> centres(2 * static_cast<size_t>(width));
     for (int block = 0; block < blocks_ && kernel_.column_slots > 0; ++block) {
-      for (int i = 0; i < width; ++i) centres[static_cast<size_t>(i)] = Centre(left_ + block * width + i, area_.right);
-      kernel_.columns(frame_.get(), centres.data(), columns_.get() + block * width_ * kernel_.column_slots);
+      for (int i = 0; i < width; ++i)
+        centres[static_cast<size_t>(i)] = Centre(left_ + block * width + i, area_.right);
+      kernel_.columns(frame_.get(), centres.data(),
+                      columns_.get() + block * width_ * kernel_.column_slots);
     }
     for (int pair = 0; pair < pairs_ && kernel_.row_slots > 0; pair += width) {
       for (int row = 0; row < 2; ++row) {
-        for (int i = 0; i < width; ++i) centres.data()[row * width + i] = Centre(top_ + 2 * (pair + i) + row, area_.bottom);
+        for (int i = 0; i < width; ++i)
+          centres.data()[row * width + i] = Centre(top_ + 2 * (pair + i) + row, area_.bottom);
       }
-      kernel_.rows(frame_.get(), centres.data(), rows_.get() + ptrdiff_t{2} * pair * kernel_.row_slots);
+      kernel_.rows(frame_.get(), centres.data(),
+                   rows_.get() + ptrdiff_t{2} * pair * kernel_.row_slots);
     }
   }
 
@@ -118,21 +128,26 @@ class Runner {
               .row_pair = pair};
     const int y = top_ + 2 * pair;
     span.known = known_.data();
-    for (int first = 0; first < blocks_; first += kernel_.span_blocks, span.known += kernel_.column_slots) {
+    for (int first = 0; first < blocks_;
+         first += kernel_.span_blocks, span.known += kernel_.column_slots) {
       const int count = std::min(kernel_.span_blocks, blocks_ - first);
       const int x = left_ + first * kernel_.block_width;
       const int end = x + count * kernel_.block_width;
       span.first_block = first;
       span.blocks = ~Blocks{0} >> (64 - count);
       span.columns = columns_.get() + first * width_ * kernel_.column_slots;
-      const bool is_inside = x >= area_.left && end <= area_.right && y >= area_.top && y + 2 <= area_.bottom;
+      const bool is_inside =
+          x >= area_.left && end <= area_.right && y >= area_.top && y + 2 <= area_.bottom;
       for (int row = 0; row < 2; ++row) {
-        span.target[row] = is_inside ? target_.Pixels(y + row) + x : scratch.edge.get() + 4 * span_width * row;
+        span.target[row] =
+            is_inside ? target_.Pixels(y + row) + x : scratch.edge.get() + 4 * span_width * row;
       }
       span.plane = is_inside ? target_.width : span_width;
       if (!is_inside) CopyEdge(span, x, end, y, /*to_target=*/false);
       kernel_.pixels(span);
-      if (span.endless_iterations > 0) draw_.shader->FailEndlessLoop(inputs_.loop_lines.at(static_cast<size_t>(span.endless_loop)));
+      if (span.endless_iterations > 0)
+        draw_.shader->FailEndlessLoop(
+            inputs_.loop_lines.at(static_cast<size_t>(span.endless_loop)));
       if (!is_inside) CopyEdge(span, x, end, y, /*to_target=*/true);
     }
   }
@@ -169,7 +184,8 @@ class Runner {
 
 }  // namespace
 
-void RunKernel(const Kernel& kernel, const KernelInputs& inputs, const Draw& draw, int64_t target, int threads, Engine& engine) {
+void RunKernel(const Kernel& kernel, const KernelInputs& inputs, const Draw& draw, int64_t target,
+               int threads, Engine& engine) {
   Runner(kernel, inputs, draw).Run(target, threads, engine);
 }
 

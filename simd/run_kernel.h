@@ -13,6 +13,7 @@ struct KernelInputs {
 
 // Fills the kernel's tables, has `engine` build the mip levels that its fetches read, and runs it
 // over the draw's area.
-void RunKernel(const Kernel& kernel, const KernelInputs& inputs, const Draw& draw, int64_t target, int threads, Engine& engine);
+void RunKernel(const Kernel& kernel, const KernelInputs& inputs, const Draw& draw, int64_t target,
+               int threads, Engine& engine);
 
 }  // namespace softshade::simd

@@ -20,7 +20,8 @@ namespace softshade::simd::HWY_NAMESPACE {
 template <class Format>
 class SeparablePlan {
  public:
-  SeparablePlan(Size size, const Axis& across, const Axis& down, const Kernel& kernel, const FetchInfo& info, const Tables& tables)
+  SeparablePlan(Size size, const Axis& across, const Axis& down, const Kernel& kernel,
+                const FetchInfo& info, const Tables& tables)
       : columns_(new Columns[static_cast<size_t>(tables.column_blocks)]),
         spans_(new Ways[static_cast<size_t>(tables.column_blocks / kSpanBlocks + 1)]()),
         rows_(new Rows[static_cast<size_t>(tables.row_blocks)]) {
@@ -30,25 +31,31 @@ class SeparablePlan {
       spans_.get()[b / kSpanBlocks][way] |= Bit(static_cast<int>(b % kSpanBlocks));
     }
     for (ptrdiff_t b = 0; b < tables.row_blocks; ++b) {
-      const Between y = Locate(FromBits(Load(tables.rows + (b * kernel.row_slots + info.v_slot) * kBlockPixels)), size.height, down);
+      const Between y =
+          Locate(FromBits(Load(tables.rows + (b * kernel.row_slots + info.v_slot) * kBlockPixels)),
+                 size.height, down);
       Store(y.first, rows_.get()[b].first);
       Store(y.second, rows_.get()[b].second);
       Store(y.weight, rows_.get()[b].weight);
     }
   }
 
-  HWY_NOINLINE void Run(const ImageView& level, const Span& span, Blocks blocks, Sink<Format> sink) const {
+  HWY_NOINLINE void Run(const ImageView& level, const Span& span, Blocks blocks,
+                        Sink<Format> sink) const {
     const Rows& rows = rows_.get()[span.row_pair / kBlockWidth];
     const int first = span.row_pair % kBlockWidth;
     const int second = first + kBlockWidth;
     const Ways& ways = spans_.get()[span.first_block / kSpanBlocks];
     for (int plane = 0; plane < Format::kPlanes; ++plane) {
       if (!sink.Reads(plane)) continue;
-      const auto row = [&](uint32_t y) { return level.Pixels(static_cast<int>(y)) + ptrdiff_t{plane} * level.width; };
+      const auto row = [&](uint32_t y) {
+        return level.Pixels(static_cast<int>(y)) + ptrdiff_t{plane} * level.width;
+      };
       const Source source{columns_.get() + span.first_block,
                           {row(rows.first[first]), row(rows.first[second])},
                           {row(rows.second[first]), row(rows.second[second])},
-                          {rows.weight[first], rows.weight[second]}, plane};
+                          {rows.weight[first], rows.weight[second]},
+                          plane};
       Filter<kCopy>(source, blocks & ways[kCopy], sink);
       Filter<kShift>(source, blocks & ways[kShift], sink);
       Filter<kWindow>(source, blocks & ways[kWindow], sink);
@@ -91,13 +98,16 @@ class SeparablePlan {
 #define SOFTSHADE_COLUMN(i, unused) hn::Iota(Words(), (i) % kAcross * kLanes)
     const I in_order = I(SOFTSHADE_EACH(SOFTSHADE_COLUMN, )) + columns.left[0];
     columns.start = columns.left[0];
-    if (All(Or(And(x.first == in_order, x.weight == 0U), And(x.second == in_order, x.weight == 256U)))) return kCopy;
+    if (All(Or(And(x.first == in_order, x.weight == 0U),
+               And(x.second == in_order, x.weight == 256U))))
+      return kCopy;
     if (!All(x.second == x.first + 1U)) return kGather;
     if (All(x.first == in_order)) return kShift;
     for (const Way way : {kWindow, kTwoWindows}) {
       const int reach = way == kWindow ? kLanes : 2 * kLanes;
       if (kLanes == 1 || width <= reach) break;
-      columns.start = std::min({columns.left[0], columns.left[kBlockWidth - 1], static_cast<uint32_t>(width - reach - 1)});
+      columns.start = std::min({columns.left[0], columns.left[kBlockWidth - 1],
+                                static_cast<uint32_t>(width - reach - 1)});
       const I index = x.first - columns.start;
       if (!All(ULess(index, static_cast<uint32_t>(reach)))) continue;
       StoreRows(index, columns.left, columns.left);
@@ -111,7 +121,8 @@ class SeparablePlan {
   static SOFTSHADE_INLINE I Texels(const uint32_t* const (&rows)[2], const Columns& columns) {
     if constexpr (kWay == kGather) {
       const uint32_t* const index = kSide == 0 ? columns.left : columns.right;
-      return Gather(rows[0], LoadRows(index, index) + ByRow(0, static_cast<uint32_t>(rows[1] - rows[0])));
+      return Gather(rows[0],
+                    LoadRows(index, index) + ByRow(0, static_cast<uint32_t>(rows[1] - rows[0])));
     }
     const uint32_t* const first = rows[0] + columns.start + kSide;
     const uint32_t* const second = rows[1] + columns.start + kSide;
@@ -127,22 +138,28 @@ class SeparablePlan {
   template <Way kWay>
   static SOFTSHADE_INLINE Value Across(const uint32_t* const (&rows)[2], const Columns& columns) {
     if constexpr (kWay == kCopy) return Format::Exact(Texels<kWay, 0>(rows, columns));
-    return Format::Across(Texels<kWay, 0>(rows, columns), Texels<kWay, 1>(rows, columns), LoadRows(columns.weight, columns.weight));
+    return Format::Across(Texels<kWay, 0>(rows, columns), Texels<kWay, 1>(rows, columns),
+                          LoadRows(columns.weight, columns.weight));
   }
 
   template <Way kWay>
-  static SOFTSHADE_INLINE void Filter(const Source& source, Blocks blocks, const Sink<Format>& sink) {
+  static SOFTSHADE_INLINE void Filter(const Source& source, Blocks blocks,
+                                      const Sink<Format>& sink) {
     if (blocks == 0) return;
     if ((source.weight[0] | source.weight[1]) != 0) {
       const I weight = ByRow(source.weight[0], source.weight[1]);
       for (const int b : Each(blocks)) {
         const Columns& columns = source.columns[b];
-        sink.Put(b, source.plane, Format::Blend(Across<kWay>(source.top, columns), Across<kWay>(source.bottom, columns), weight));
+        sink.Put(b, source.plane,
+                 Format::Blend(Across<kWay>(source.top, columns),
+                               Across<kWay>(source.bottom, columns), weight));
       }
     } else if constexpr (kWay == kCopy) {
-      for (const int b : Each(blocks)) sink.PutExact(b, source.plane, Texels<kWay, 0>(source.top, source.columns[b]));
+      for (const int b : Each(blocks))
+        sink.PutExact(b, source.plane, Texels<kWay, 0>(source.top, source.columns[b]));
     } else {
-      for (const int b : Each(blocks)) sink.Put(b, source.plane, Across<kWay>(source.top, source.columns[b]));
+      for (const int b : Each(blocks))
+        sink.Put(b, source.plane, Across<kWay>(source.top, source.columns[b]));
     }
   }
 

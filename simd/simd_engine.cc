@@ -19,13 +19,15 @@ KernelInputs EffectInputs(const Draw& draw) {
   const Uniforms uniforms = Uniforms::Of(draw);
   KernelInputs inputs{std::vector<uint32_t>(sizeof uniforms / sizeof(uint32_t))};
   std::memcpy(inputs.uniforms.data(), &uniforms, sizeof uniforms);
-  for (const char* const name : Uniforms::kTextures) inputs.textures.push_back(draw.textures.at(name));
+  for (const char* const name : Uniforms::kTextures)
+    inputs.textures.push_back(draw.textures.at(name));
   return inputs;
 }
 
 KernelInputs InputsFor(Native effect, const Draw& draw) {
   if (effect == Native::kTrampoline) return EffectInputs<effects::TrampolineUniforms>(draw);
-  return effect == Native::kMagnifier ? EffectInputs<effects::MagnifierUniforms>(draw) : EffectInputs<effects::PushUniforms>(draw);
+  return effect == Native::kMagnifier ? EffectInputs<effects::MagnifierUniforms>(draw)
+                                      : EffectInputs<effects::PushUniforms>(draw);
 }
 
 }  // namespace
@@ -66,9 +68,13 @@ void SimdEngine::Run(const Draw& draw) {
   if (draw.area.empty()) return;
   const DefaultFloatMode mode;
   const Native effect = effects::NativeFor(draw);
-  if (effect != Native::kNone) return RunKernel(EffectKernel(target_, effect), InputsFor(effect, draw), draw, target_, threads_, *this);
+  if (effect != Native::kNone)
+    return RunKernel(EffectKernel(target_, effect), InputsFor(effect, draw), draw, target_,
+                     threads_, *this);
   const Generated& generated = Compiled(draw);
-  RunKernel(*generated.kernel, {UniformWords(draw), generated.source.loop_lines, OrderedTextures(draw)}, draw, target_, threads_, *this);
+  RunKernel(*generated.kernel,
+            {UniformWords(draw), generated.source.loop_lines, OrderedTextures(draw)}, draw, target_,
+            threads_, *this);
 }
 
 void SimdEngine::BuildLevels(Surface& surface, int count) {
@@ -80,7 +86,8 @@ void SimdEngine::BuildLevels(Surface& surface, int count) {
     constexpr int kPixelsWorthABand = 8192;
     const int bands = std::clamp(level.width * level.height / kPixelsWorthABand, 1, threads_);
     ParallelFor(bands, threads_, [&](int band, int /*worker*/) {
-      BuildMipRows(target_, source, level, plan, level.height * band / bands, level.height * (band + 1) / bands);
+      BuildMipRows(target_, source, level, plan, level.height * band / bands,
+                   level.height * (band + 1) / bands);
     });
   }
 }

@@ -20,7 +20,8 @@ int64_t TargetNamed(const std::string& name) {
   }
   for (const char* other : {"AVX3", "AVX2", "SSE4", "SSSE3", "NEON", "EMU128", "SCALAR"}) {
     if (strcasecmp(name.c_str(), other) == 0) {
-      Fail<MissingError>("this CPU or build lacks the target {}; it has {}", name, fmt::join(names, ", "));
+      Fail<MissingError>("this CPU or build lacks the target {}; it has {}", name,
+                         fmt::join(names, ", "));
     }
   }
   Fail("unknown target '{}'; this CPU has {}", name, fmt::join(names, ", "));

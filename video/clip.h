@@ -18,7 +18,7 @@ struct Clip {
   double start = 0;  // How long after the start of the file the picture starts.
   bool has_sound = false;
   bool is_rgb = false;
-  bool is_420 = false;  // 8 bits, and one colour for each 2x2 pixels.
+  bool is_420 = false;   // 8 bits, and one colour for each 2x2 pixels.
   bool is_bt709 = true;  // Otherwise BT.601.
   bool full_range = false;
   std::string decoder;  // One that it needs instead of ffmpeg's default.

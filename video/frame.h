@@ -12,7 +12,9 @@ namespace softshade::video {
 struct Yuv {
   explicit Yuv(Size picture);
 
-  size_t luma_bytes() const { return static_cast<size_t>(size.width) * static_cast<size_t>(size.height); }
+  size_t luma_bytes() const {
+    return static_cast<size_t>(size.width) * static_cast<size_t>(size.height);
+  }
   size_t bytes() const { return luma_bytes() * 3 / 2; }
 
   Size size;

@@ -20,6 +20,7 @@ struct JoinJob {
 
 // Plays the clips one after another, each overlapping the next by the transition. `destination`
 // needs only its name and encoder settings. `progress` gets the frames done and their total.
-void Join(const JoinJob& job, Destination destination, const EngineOptions& options, const std::function<void(int, int)>& progress);
+void Join(const JoinJob& job, Destination destination, const EngineOptions& options,
+          const std::function<void(int, int)>& progress);
 
 }  // namespace softshade::video

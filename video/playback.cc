@@ -32,14 +32,16 @@ std::vector<Clip> ClipsOf(const Job& job) {
   return clips;
 }
 
-Playback::Playback(const Job& job, Engine& engine, const ImageLoader& load) : job_(job), scene_(WithoutFeeds(job), engine, load) {
+Playback::Playback(const Job& job, Engine& engine, const ImageLoader& load)
+    : job_(job), scene_(WithoutFeeds(job), engine, load) {
   bool reads_pipe = false;
   for (size_t i = 0; i < job.layers.size(); ++i) {
     for (const auto& [name, path] : job.layers[i].inputs) {
       if (!IsFeed(path)) continue;
       Feed& feed = feeds_.emplace_back(Feed{.layer = i, .name = name});
       if (path != "-") feed.clip = Probe(path);
-      if (!feed.clip && (!job.size || std::exchange(reads_pipe, true))) Fail("standard input can feed one input, and needs --size");
+      if (!feed.clip && (!job.size || std::exchange(reads_pipe, true)))
+        Fail("standard input can feed one input, and needs --size");
       // Until its first frame comes, this tells the scene the input's size.
       feed.current = VideoFrame(Image(feed.clip ? feed.clip->size : *job.size));
       scene_.layer(i).SetInput(name, feed.current.Rgba().view());
@@ -51,8 +53,10 @@ bool Playback::Advance(int frame) {
   for (Feed& feed : feeds_) {
     if (!feed.reader && feed.clip) {
       const double wanted = std::round(job_.time.value_or(0) * job_.fps) + frame;
-      const int first = static_cast<int>(std::clamp(wanted, 0.0, std::max(feed.clip->FramesAt(job_.fps) - 3.0, 0.0)));
-      feed.reader = ReadClip(*feed.clip, {.size = feed.clip->size, .fps = job_.fps, .first_frame = first});
+      const int first = static_cast<int>(
+          std::clamp(wanted, 0.0, std::max(feed.clip->FramesAt(job_.fps) - 3.0, 0.0)));
+      feed.reader =
+          ReadClip(*feed.clip, {.size = feed.clip->size, .fps = job_.fps, .first_frame = first});
       // It starts a little before the end, in case the clip is shorter than it says.
       feed.next_frame = frame - static_cast<int>(std::clamp(wanted - first, 0.0, 4.0));
     }

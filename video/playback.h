@@ -13,7 +13,8 @@ class Playback {
 
   Scene& scene() { return scene_; }
 
-  // Gives the inputs their pixels for `frame`. Frames go forwards. False if standard input has ended.
+  // Gives the inputs their pixels for `frame`. Frames go forwards. False if standard input has
+  // ended.
   bool Seek(int frame);
   Image Render(int frame = 0, Format format = Format::kRgba8);
 

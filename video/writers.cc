@@ -23,7 +23,8 @@ std::optional<Numbering> FindNumbering(const std::string& name) {
   for (size_t at = name.rfind('/') + 1; (at = name.find('%', at)) != std::string::npos; ++at) {
     const size_t end = name.find_first_not_of("0123456789", at + 1);
     if (end == std::string::npos || name[end] != 'd' || end - at > 3) continue;
-    return Numbering{at, end + 1 - at, end == at + 1 ? 1 : std::stoi(name.substr(at + 1, end - at - 1))};
+    return Numbering{at, end + 1 - at,
+                     end == at + 1 ? 1 : std::stoi(name.substr(at + 1, end - at - 1))};
   }
   return std::nullopt;
 }
@@ -34,7 +35,9 @@ class ImageSink final : public Sink {
 
   void Write(int number, VideoFrame& frame) override {
     std::string name = name_;
-    if (numbering_) name.replace(numbering_->start, numbering_->length, fmt::format("{:0{}}", number, std::max(numbering_->digits, 1)));
+    if (numbering_)
+      name.replace(numbering_->start, numbering_->length,
+                   fmt::format("{:0{}}", number, std::max(numbering_->digits, 1)));
     WriteImage(name, frame.Rgba().view());
   }
 
@@ -46,14 +49,16 @@ class ImageSink final : public Sink {
 class RawSink final : public Sink {
  public:
   RawSink() {
-    if (isatty(STDOUT_FILENO) != 0) Fail("will not write raw frames to a terminal; pipe them into a program or a file");
+    if (isatty(STDOUT_FILENO) != 0)
+      Fail("will not write raw frames to a terminal; pipe them into a program or a file");
   }
 
   void Write(int /*number*/, VideoFrame& frame) override {
     const ImageView& image = frame.Rgba().view();
     const size_t bytes = image.row_bytes() * static_cast<size_t>(image.height);
     for (size_t done = 0; done < bytes;) {
-      const ssize_t written = TEMP_FAILURE_RETRY(write(STDOUT_FILENO, image.data + done, bytes - done));
+      const ssize_t written =
+          TEMP_FAILURE_RETRY(write(STDOUT_FILENO, image.data + done, bytes - done));
       if (written < 0) Fail("cannot write to standard output: {}", std::strerror(errno));
       done += static_cast<size_t>(written);
     }
@@ -69,7 +74,9 @@ bool Destination::IsYuv() const {
   return extension == ".mp4" || extension == ".webm" || extension == ".mov" || extension == ".mkv";
 }
 
-bool Destination::HoldsOneFrame() const { return name != "-" && !IsVideo() && !FindNumbering(name); }
+bool Destination::HoldsOneFrame() const {
+  return name != "-" && !IsVideo() && !FindNumbering(name);
+}
 
 Format Destination::format() const {
   if (name == "-" || IsVideo()) return Format::kRgba8;
@@ -106,7 +113,8 @@ FrameWriter::~FrameWriter() {
 void FrameWriter::Join() {
   frames_.Close();
   for (std::future<void>& worker : workers_) {
-    while (worker.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) ThrowIfInterrupted();
+    while (worker.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready)
+      ThrowIfInterrupted();
     worker.get();
   }
 }

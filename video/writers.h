@@ -19,7 +19,8 @@ struct Sound {
 };
 
 struct Destination {
-  // An image, a numbered sequence such as f%04d.png, a video, or "-" for raw RGBA on standard output.
+  // An image, a numbered sequence such as f%04d.png, a video, or "-" for raw RGBA on standard
+  // output.
   std::string name;
   Size size;
   double fps = 60;

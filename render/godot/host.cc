@@ -25,15 +25,19 @@ void ScaleByAlpha(const ImageView& image, bool undo) {
   }
 }
 
-bool HasLens(const Source& source) { return source.effect != nullptr && source.effect->native == Native::kMagnifier; }
+bool HasLens(const Source& source) {
+  return source.effect != nullptr && source.effect->native == Native::kMagnifier;
+}
 
 class GodotHost final : public Host {
  public:
-  GodotHost(Layers& layers, Engine& engine) : layers_(layers), engine_(engine), is_3_(layers[0].source().dialect == Dialect::kGodot3) {}
+  GodotHost(Layers& layers, Engine& engine)
+      : layers_(layers), engine_(engine), is_3_(layers[0].source().dialect == Dialect::kGodot3) {}
 
   bool Render(const ImageView& target, const Frame& frame) override {
     for (size_t i = 0; i < layers_.size(); ++i) {
-      if (i > 0 && layers_[i].Find("screen") != nullptr) Fail("only the first layer takes a screen; the others see what is drawn before them");
+      if (i > 0 && layers_[i].Find("screen") != nullptr)
+        Fail("only the first layer takes a screen; the others see what is drawn before them");
       layers_[i].RequireInputs(/*has_screen=*/i > 0);
     }
     StartCanvas(target);
@@ -49,20 +53,24 @@ class GodotHost final : public Host {
   ImageView Oriented(const ImageView& image) const { return is_3_ ? image.Flipped() : image; }
   MipFilter ScreenFilter() const { return is_3_ ? MipFilter::kGaussian3 : MipFilter::kGaussian4; }
 
-  static Surface& Kept(std::optional<OwnedSurface>& kept, Size size, Format format, MipFilter filter) {
-    if (!kept || kept->image.size() != size || kept->image.view().format != format) kept.emplace(size, format, filter);
+  static Surface& Kept(std::optional<OwnedSurface>& kept, Size size, Format format,
+                       MipFilter filter) {
+    if (!kept || kept->image.size() != size || kept->image.view().format != format)
+      kept.emplace(size, format, filter);
     return kept->surface;
   }
 
   void StartCanvas(const ImageView& target) {
     background_ = layers_[0].Find("screen");
     is_opaque_ = background_ != nullptr && background_->IsOpaque();
-    is_alone_ = background_ == nullptr && layers_.size() == 1 && layers_[0].source().godot.traits.blend == Blend::kMix;
+    is_alone_ = background_ == nullptr && layers_.size() == 1 &&
+                layers_[0].source().godot.traits.blend == Blend::kMix;
     // Floats keep faint colours through the multiplication by alpha. And Godot 3's own canvas is
     // float, so one node sees what another has left above 1.
     const bool needs_floats = (!is_opaque_ && !is_alone_) || (is_3_ && layers_.size() > 1);
-    canvas_ = needs_floats && target.format != Format::kFloat ? &Kept(float_canvas_, target.size(), Format::kFloat, MipFilter::kBox)
-                                                              : &target_.Of(Oriented(target));
+    canvas_ = needs_floats && target.format != Format::kFloat
+                  ? &Kept(float_canvas_, target.size(), Format::kFloat, MipFilter::kBox)
+                  : &target_.Of(Oriented(target));
     if (background_ == nullptr) {
       Fill(canvas_->pixels(), {});
     } else if (background_->pixels().size() == target.size()) {
@@ -77,8 +85,10 @@ class GodotHost final : public Host {
   }
 
   void StretchBackground() {
-    static const auto kStretch = SourceFromText({"the background",
-        "uniform sampler2D picture; varying vec2 uv; void main() { gl_FragColor = texture2D(picture, uv); }"});
+    static const auto kStretch =
+        SourceFromText({"the background",
+                        "uniform sampler2D picture; varying vec2 uv; void main() { gl_FragColor = "
+                        "texture2D(picture, uv); }"});
     Draw draw;
     draw.shader = kStretch->shader;
     draw.target = canvas_;
@@ -96,7 +106,8 @@ class GodotHost final : public Host {
       screen_ = &background_->SurfaceFor(is_3_, ScreenFilter());
     } else {
       engine_.ReadBack(*canvas_);
-      screen_ = &Kept(screen_copy_, canvas_->pixels().size(), canvas_->pixels().format, ScreenFilter());
+      screen_ =
+          &Kept(screen_copy_, canvas_->pixels().size(), canvas_->pixels().format, ScreenFilter());
       CopyPixels(canvas_->pixels(), screen_->pixels());
       if (!is_3_) MakeOpaque(screen_->pixels());
       engine_.PixelsChanged(*screen_);
@@ -112,7 +123,8 @@ class GodotHost final : public Host {
   }
 
   Surface& DefaultLens(const Rect& rect) {
-    if (!lens_ || lens_rect_.width != rect.width || lens_rect_.height != rect.height) lens_.emplace(effects::DefaultLens(rect));
+    if (!lens_ || lens_rect_.width != rect.width || lens_rect_.height != rect.height)
+      lens_.emplace(effects::DefaultLens(rect));
     lens_rect_ = rect;
     return lens_->surface;
   }
@@ -120,12 +132,14 @@ class GodotHost final : public Host {
   Texture TextureFor(LayerState& layer, const std::string& slot, const Rect& rect) {
     const Source& source = layer.source();
     const auto found = source.godot.traits.samplers.find(slot.substr(0, slot.find('[')));
-    dialect::GodotSampler hints = found != source.godot.traits.samplers.end() ? found->second : dialect::GodotSampler();
+    dialect::GodotSampler hints =
+        found != source.godot.traits.samplers.end() ? found->second : dialect::GodotSampler();
     if (hints.is_screen) return {&Screen(), layer.SamplerFor("screen", hints.sampler)};
     const std::string name = slot == "TEXTURE" ? "texture" : slot;
     if (slot == "TEXTURE" && source.godot.nearest_by_default) hints.sampler.linear = false;
     if (Input* const input = layer.Find(name)) {
-      return {&input->SurfaceFor(/*flipped=*/false), layer.SamplerFor(name, input->imported.Over(hints.sampler))};
+      return {&input->SurfaceFor(/*flipped=*/false),
+              layer.SamplerFor(name, input->imported.Over(hints.sampler))};
     }
     if (HasLens(source)) return {&DefaultLens(rect), layer.SamplerFor(name, {})};
     return {&Plain(hints.unbound), {}};
@@ -146,7 +160,8 @@ class GodotHost final : public Host {
 
   Output OutputOf(Blend blend) const {
     if (is_alone_) return {};  // Over nothing, a node's colour is the picture.
-    return {blend == Blend::kReplace && is_3_ && is_opaque_ ? Blend::kMix : blend, is_opaque_, is_3_};
+    return {blend == Blend::kReplace && is_3_ && is_opaque_ ? Blend::kMix : blend, is_opaque_,
+            is_3_};
   }
 
   bool DrawNode(LayerState& layer, const Frame& frame) {
@@ -160,10 +175,14 @@ class GodotHost final : public Host {
     }
     if (source.godot.traits.lit_only) return false;
 
-    effects::Pose pose{settings.rect.value_or(Rect{0, 0, 1.0 * size.width, 1.0 * size.height}), layer.ValuesAt(time)};
-    if (const auto moved = layer.Animated("rect", time)) pose.rect = {(*moved)[0], (*moved)[1], (*moved)[2], (*moved)[3]};
-    if (source.effect != nullptr) pose = source.effect->drive({pose.uniforms, size, time, frame.fps, frame.timed()}, pose.rect);
-    if (!std::isfinite(pose.rect.x + pose.rect.y + pose.rect.width + pose.rect.height)) Fail("{}: its rect is not finite", source.name);
+    effects::Pose pose{settings.rect.value_or(Rect{0, 0, 1.0 * size.width, 1.0 * size.height}),
+                       layer.ValuesAt(time)};
+    if (const auto moved = layer.Animated("rect", time))
+      pose.rect = {(*moved)[0], (*moved)[1], (*moved)[2], (*moved)[3]};
+    if (source.effect != nullptr)
+      pose = source.effect->drive({pose.uniforms, size, time, frame.fps, frame.timed()}, pose.rect);
+    if (!std::isfinite(pose.rect.x + pose.rect.y + pose.rect.width + pose.rect.height))
+      Fail("{}: its rect is not finite", source.name);
     if (pose.rect.width <= 0 || pose.rect.height <= 0) return false;
 
     Draw draw;
@@ -180,8 +199,11 @@ class GodotHost final : public Host {
     };
     draw.uniforms["ss_node_color"] = colour("color", settings.color);
     draw.uniforms["ss_modulate"] = colour("modulate", settings.modulate);
-    if (draw.uniforms["ss_node_color"] == Numbers(4, 1) && draw.uniforms["ss_modulate"] == Numbers(4, 1)) draw.ones = {"ss_node_color", "ss_modulate"};
-    for (const std::string& slot : TexturesRead(source)) draw.textures[slot] = TextureFor(layer, slot, pose.rect);
+    if (draw.uniforms["ss_node_color"] == Numbers(4, 1) &&
+        draw.uniforms["ss_modulate"] == Numbers(4, 1))
+      draw.ones = {"ss_node_color", "ss_modulate"};
+    for (const std::string& slot : TexturesRead(source))
+      draw.textures[slot] = TextureFor(layer, slot, pose.rect);
 
     NodeGeometry node{size, is_3_, pose.rect, std::nullopt};
     if (const Input* const texture = layer.Find("texture")) {
@@ -191,7 +213,8 @@ class GodotHost final : public Host {
     }
     PlaceNode(node, draw);
     if (source.godot.vertex) {
-      for (const Draw& triangle : MoveVertices(node, source.godot, draw, *vertex_engine_)) engine_.Run(triangle);
+      for (const Draw& triangle : MoveVertices(node, source.godot, draw, *vertex_engine_))
+        engine_.Run(triangle);
     } else {
       engine_.Run(draw);
     }
@@ -221,6 +244,8 @@ class GodotHost final : public Host {
 
 }  // namespace
 
-std::unique_ptr<Host> MakeGodotHost(Layers& layers, Engine& engine) { return std::make_unique<GodotHost>(layers, engine); }
+std::unique_ptr<Host> MakeGodotHost(Layers& layers, Engine& engine) {
+  return std::make_unique<GodotHost>(layers, engine);
+}
 
 }  // namespace softshade

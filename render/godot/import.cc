@@ -62,7 +62,8 @@ SamplerChoice ApplyGodotImport(const std::filesystem::path& path, Image& image) 
   SamplerChoice sampler{flag("flags/filter"), flag("flags/mipmaps"), std::nullopt};
   // In Godot 4 a filter hint asks for mipmaps, but only the import makes them.
   if (flag("mipmaps/generate") == false) sampler.mipmaps = false;
-  if (flag("flags/repeat").value_or(false)) sampler.wrap = settings.Value("flags/repeat").text == "2" ? Wrap::kMirror : Wrap::kRepeat;
+  if (flag("flags/repeat").value_or(false))
+    sampler.wrap = settings.Value("flags/repeat").text == "2" ? Wrap::kMirror : Wrap::kRepeat;
   return sampler;
 }
 

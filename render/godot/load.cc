@@ -21,7 +21,8 @@ std::optional<fs::path> FindProject(const fs::path& file) {
 }
 
 // `home` is a file inside the project, if there is one. `hint` is a version that a material shows.
-void Load(SourceFile file, const fs::path& home, std::optional<Dialect> hint, const Layer& layer, Source& source) {
+void Load(SourceFile file, const fs::path& home, std::optional<Dialect> hint, const Layer& layer,
+          Source& source) {
   GodotSource& godot = source.godot;
   std::vector<GodotSection> project;
   if (source.effect == nullptr) godot.project = FindProject(home);
@@ -29,23 +30,31 @@ void Load(SourceFile file, const fs::path& home, std::optional<Dialect> hint, co
     const fs::path settings = *godot.project / "project.godot";
     project = ParseGodotResource(settings.string(), ReadText(settings));
   }
-  std::optional<Dialect> version = source.effect != nullptr ? source.effect->dialect : layer.dialect;
-  if (const Numbers& config = SectionNamed(project, "").Value("config_version").numbers; !config.empty()) {
+  std::optional<Dialect> version =
+      source.effect != nullptr ? source.effect->dialect : layer.dialect;
+  if (const Numbers& config = SectionNamed(project, "").Value("config_version").numbers;
+      !config.empty()) {
     hint = config[0] >= 5 ? Dialect::kGodot4 : Dialect::kGodot3;
   }
   if (!version) version = dialect::GodotVersionOf(file, hint);
   if (!version) {
     if (const std::optional<std::string> why = dialect::VersionsDiffer(file, layer)) {
-      Fail("{}: nothing tells which Godot this is for, and it matters: {}. Add --dialect godot3 or --dialect godot4", file.name, *why);
+      Fail(
+          "{}: nothing tells which Godot this is for, and it matters: {}. Add --dialect godot3 or "
+          "--dialect godot4",
+          file.name, *why);
     }
     godot.either_version = true;
   }
   source.dialect = version.value_or(Dialect::kGodot4);
   godot.traits = dialect::WrapGodot(std::move(file), source.dialect, godot.project);
-  source.shader = ShareShader(std::move(godot.traits.fragment), source.effect != nullptr ? source.effect->native : Native::kNone);
+  source.shader = ShareShader(std::move(godot.traits.fragment),
+                              source.effect != nullptr ? source.effect->native : Native::kNone);
   if (godot.traits.vertex) godot.vertex = ShareShader(std::move(*godot.traits.vertex));
 
-  const std::string& filter = SectionNamed(project, "rendering").Value("textures/canvas_textures/default_texture_filter").text;
+  const std::string& filter = SectionNamed(project, "rendering")
+                                  .Value("textures/canvas_textures/default_texture_filter")
+                                  .text;
   godot.nearest_by_default = filter == "0" || filter == "3";
   for (const std::string& name : godot.traits.global_uniforms) {
     const Numbers& value = SectionNamed(project, "shader_globals").Value(name).numbers;
@@ -55,16 +64,19 @@ void Load(SourceFile file, const fs::path& home, std::optional<Dialect> hint, co
 
 class MaterialReader {
  public:
-  explicit MaterialReader(const fs::path& path) : path_(path), sections_(ParseGodotResource(path.string(), ReadText(path))) {}
+  explicit MaterialReader(const fs::path& path)
+      : path_(path), sections_(ParseGodotResource(path.string(), ReadText(path))) {}
 
   std::shared_ptr<const Source> Read(const Layer& layer) const {
     auto source = std::make_shared<Source>();
     source->name = path_.string();
     const GodotSection& header = SectionNamed(sections_, "gd_resource");
     const std::string& format = header.Attribute("format").text;
-    Load(ShaderText(/*may_be_material=*/true), path_, format == "2" ? Dialect::kGodot3 : Dialect::kGodot4, layer, *source);
+    Load(ShaderText(/*may_be_material=*/true), path_,
+         format == "2" ? Dialect::kGodot3 : Dialect::kGodot4, layer, *source);
     for (const auto& [key, value] : SectionNamed(sections_, "resource").values) {
-      if (key.starts_with("shader_param/") || key.starts_with("shader_parameter/")) ReadParameter(key.substr(key.find('/') + 1), value, *source);
+      if (key.starts_with("shader_param/") || key.starts_with("shader_parameter/"))
+        ReadParameter(key.substr(key.find('/') + 1), value, *source);
     }
     return source;
   }
@@ -72,10 +84,13 @@ class MaterialReader {
  private:
   const GodotSection& Referenced(const GodotValue& reference) const {
     const char* const kind = reference.type == "ExtResource" ? "ext_resource" : "sub_resource";
-    const auto found = std::find_if(sections_.begin(), sections_.end(), [&](const GodotSection& section) {
-      return section.name == kind && section.Attribute("id").text == reference.text;
-    });
-    if (found == sections_.end()) Fail("{}:{}: there is no {} with the id '{}'", path_.string(), reference.line, kind, reference.text);
+    const auto found =
+        std::find_if(sections_.begin(), sections_.end(), [&](const GodotSection& section) {
+          return section.name == kind && section.Attribute("id").text == reference.text;
+        });
+    if (found == sections_.end())
+      Fail("{}:{}: there is no {} with the id '{}'", path_.string(), reference.line, kind,
+           reference.text);
     return *found;
   }
 
@@ -85,7 +100,9 @@ class MaterialReader {
 
   SourceFile CodeOf(const GodotSection& shader) const {
     const GodotValue& code = shader.Value("code");
-    if (code.text.empty()) Fail("{}: the shader has no stored code; convert a VisualShader to text in Godot", path_.string());
+    if (code.text.empty())
+      Fail("{}: the shader has no stored code; convert a VisualShader to text in Godot",
+           path_.string());
     return {path_.string(), code.text, code.line};
   }
 
@@ -93,7 +110,9 @@ class MaterialReader {
     const std::string& type = SectionNamed(sections_, "gd_resource").Attribute("type").text;
     const GodotSection& resource = SectionNamed(sections_, "resource");
     if (type == "Shader" || type == "VisualShader") return CodeOf(resource);
-    if (type != "ShaderMaterial" || !may_be_material) Fail("{}: this is {}, not a ShaderMaterial or a Shader", path_.string(), type.empty() ? "no resource" : "a " + type);
+    if (type != "ShaderMaterial" || !may_be_material)
+      Fail("{}: this is {}, not a ShaderMaterial or a Shader", path_.string(),
+           type.empty() ? "no resource" : "a " + type);
     const GodotValue& reference = resource.Value("shader");
     if (reference.type.empty()) Fail("{}: the material has no shader", path_.string());
     const GodotSection& shader = Referenced(reference);
@@ -101,7 +120,8 @@ class MaterialReader {
     const fs::path file = PathOf(shader);
     const std::string extension = ExtensionOf(file);
     if (extension == ".tres") return MaterialReader(file).ShaderText(/*may_be_material=*/false);
-    if (extension != ".gdshader" && extension != ".shader") Fail("{}:{}: {} is not a shader in text", path_.string(), reference.line, file.string());
+    if (extension != ".gdshader" && extension != ".shader")
+      Fail("{}:{}: {} is not a shader in text", path_.string(), reference.line, file.string());
     return {file.string(), ReadText(file)};
   }
 
@@ -112,21 +132,25 @@ class MaterialReader {
     }
     // A material keeps the values of uniforms that its shader has since lost.
     const std::vector<TextureSlot>& slots = source.shader->interface().textures;
-    if (std::none_of(slots.begin(), slots.end(), [&](const TextureSlot& slot) { return slot.name == name && slot.used; })) return;
+    if (std::none_of(slots.begin(), slots.end(),
+                     [&](const TextureSlot& slot) { return slot.name == name && slot.used; }))
+      return;
     const GodotSection& texture = Referenced(value);
     const std::string extension = ExtensionOf(texture.Attribute("path").text);
     if (texture.name == "ext_resource" && extension != ".tres" && extension != ".res") {
       source.godot.images[name] = PathOf(texture);
     } else {
       const std::string& file = texture.Attribute("path").text;
-      source.godot.procedural[name] = texture.Attribute("type").text + (file.empty() ? "" : " (" + file + ")");
+      source.godot.procedural[name] =
+          texture.Attribute("type").text + (file.empty() ? "" : " (" + file + ")");
     }
   }
 
   // Godot writes a basis row by row, and leaves out a transform's constant row.
   static Numbers AsUniform(const GodotValue& value) {
     const Numbers& n = value.numbers;
-    if (value.type == "Basis" && n.size() == 9) return {n[0], n[3], n[6], n[1], n[4], n[7], n[2], n[5], n[8]};
+    if (value.type == "Basis" && n.size() == 9)
+      return {n[0], n[3], n[6], n[1], n[4], n[7], n[2], n[5], n[8]};
     if (value.type.starts_with("Transform") && n.size() == 12) {
       return {n[0], n[3], n[6], 0, n[1], n[4], n[7], 0, n[2], n[5], n[8], 0, n[9], n[10], n[11], 1};
     }
@@ -145,7 +169,8 @@ void LoadGodotShader(SourceFile file, const Layer& layer, Source& source) {
 }
 
 std::shared_ptr<const Source> LoadGodotMaterial(const fs::path& path, const Layer& layer) {
-  if (layer.dialect && layer.dialect != Dialect::kGodot3 && layer.dialect != Dialect::kGodot4) Fail("{}: a .tres is for Godot", path.string());
+  if (layer.dialect && layer.dialect != Dialect::kGodot3 && layer.dialect != Dialect::kGodot4)
+    Fail("{}: a .tres is for Godot", path.string());
   return MaterialReader(path).Read(layer);
 }
 

@@ -8,6 +8,7 @@ namespace softshade {
 void LoadGodotShader(SourceFile file, const Layer& layer, Source& source);
 
 // A .tres that holds a ShaderMaterial, or just a shader.
-std::shared_ptr<const Source> LoadGodotMaterial(const std::filesystem::path& path, const Layer& layer);
+std::shared_ptr<const Source> LoadGodotMaterial(const std::filesystem::path& path,
+                                                const Layer& layer);
 
 }  // namespace softshade

@@ -15,7 +15,9 @@ struct Point {
 double Snap(double position) { return std::round(position * 256) / 256; }
 
 // The first pixel whose centre is at `edge` or past it.
-int FirstPixel(double edge, int size) { return static_cast<int>(std::clamp(std::ceil(edge - 0.5), 0.0, 1.0 * size)); }
+int FirstPixel(double edge, int size) {
+  return static_cast<int>(std::clamp(std::ceil(edge - 0.5), 0.0, 1.0 * size));
+}
 
 Area AreaBetween(Point a, Point b, Size size) {
   return {FirstPixel(std::min(a.x, b.x), size.width), FirstPixel(std::min(a.y, b.y), size.height),
@@ -23,7 +25,9 @@ Area AreaBetween(Point a, Point b, Size size) {
 }
 
 // From canvas pixels to gl_FragCoord.
-Point OnSurface(const NodeGeometry& node, Point point) { return {Snap(point.x), Snap(node.y_up ? node.canvas.height - point.y : point.y)}; }
+Point OnSurface(const NodeGeometry& node, Point point) {
+  return {Snap(point.x), Snap(node.y_up ? node.canvas.height - point.y : point.y)};
+}
 
 // A sprite's vertices are in texels from its middle. A ColorRect's are in pixels from its corner,
 // which sits on a whole pixel.
@@ -31,7 +35,8 @@ struct Transform {
   explicit Transform(const NodeGeometry& node) {
     const Rect& rect = node.rect;
     if (node.texture) {
-      local = {-node.texture->width / 2.0, -node.texture->height / 2.0, 1.0 * node.texture->width, 1.0 * node.texture->height};
+      local = {-node.texture->width / 2.0, -node.texture->height / 2.0, 1.0 * node.texture->width,
+               1.0 * node.texture->height};
       scale = {rect.width / local.width, rect.height / local.height};
       origin = {rect.x + rect.width / 2, rect.y + rect.height / 2};
     } else {
@@ -40,7 +45,9 @@ struct Transform {
     }
   }
 
-  Point operator()(Point point) const { return {origin.x + point.x * scale.x, origin.y + point.y * scale.y}; }
+  Point operator()(Point point) const {
+    return {origin.x + point.x * scale.x, origin.y + point.y * scale.y};
+  }
   Point TopLeft() const { return (*this)({local.x, local.y}); }
   Point BottomRight() const { return (*this)({local.x + local.width, local.y + local.height}); }
 
@@ -71,7 +78,8 @@ Numbers EdgeEquations(const std::array<const Corner*, 3>& corners, double windin
   return rows;
 }
 
-std::optional<Draw> Triangle(const NodeGeometry& node, const std::array<const Corner*, 3>& corners, const std::vector<bool>& flat, Draw draw) {
+std::optional<Draw> Triangle(const NodeGeometry& node, const std::array<const Corner*, 3>& corners,
+                             const std::vector<bool>& flat, Draw draw) {
   const auto& [a, b, c] = corners;
   const Point u{b->at.x - a->at.x, b->at.y - a->at.y};
   const Point v{c->at.x - a->at.x, c->at.y - a->at.y};
@@ -86,12 +94,14 @@ std::optional<Draw> Triangle(const NodeGeometry& node, const std::array<const Co
     }
     const double along_u = b->varyings[i] - a->varyings[i];
     const double along_v = c->varyings[i] - a->varyings[i];
-    planes.insert(planes.end(), {a->varyings[i], (along_u * v.y - along_v * u.y) / area, (along_v * u.x - along_u * v.x) / area});
+    planes.insert(planes.end(), {a->varyings[i], (along_u * v.y - along_v * u.y) / area,
+                                 (along_v * u.x - along_u * v.x) / area});
   }
   draw.uniforms["ss_origin"] = {a->at.x, a->at.y};
   draw.uniforms["ss_edges"] = EdgeEquations(corners, area > 0 ? 1 : -1);
-  draw.area = AreaBetween({std::min({a->at.x, b->at.x, c->at.x}), std::min({a->at.y, b->at.y, c->at.y})},
-                          {std::max({a->at.x, b->at.x, c->at.x}), std::max({a->at.y, b->at.y, c->at.y})}, node.canvas);
+  draw.area = AreaBetween(
+      {std::min({a->at.x, b->at.x, c->at.x}), std::min({a->at.y, b->at.y, c->at.y})},
+      {std::max({a->at.x, b->at.x, c->at.x}), std::max({a->at.y, b->at.y, c->at.y})}, node.canvas);
   return draw;
 }
 
@@ -108,17 +118,25 @@ void PlaceNode(const NodeGeometry& node, Draw& draw) {
   draw.uniforms["SCREEN_PIXEL_SIZE"] = {1 / width, 1 / height};
   // Godot 4 gives a ColorRect a white texture of 4x4.
   const double none = node.y_up ? 0 : 0.25;
-  draw.uniforms["TEXTURE_PIXEL_SIZE"] = node.texture ? Numbers{1.0 / node.texture->width, 1.0 / node.texture->height} : Numbers{none, none};
-  draw.uniforms["ss_model"] = {transform.scale.x, 0, 0, 0, 0, transform.scale.y, 0, 0, 0, 0, 1, 0, transform.origin.x, transform.origin.y, 0, 1};
+  draw.uniforms["TEXTURE_PIXEL_SIZE"] =
+      node.texture ? Numbers{1.0 / node.texture->width, 1.0 / node.texture->height}
+                   : Numbers{none, none};
+  draw.uniforms["ss_model"] = {
+      transform.scale.x,  0, 0, 0, 0, transform.scale.y, 0, 0, 0, 0, 1, 0, transform.origin.x,
+      transform.origin.y, 0, 1};
   const double down = node.y_up ? -1 : 1;
-  draw.uniforms["ss_projection"] = {2 / width, 0, 0, 0, 0, 2 * down / height, 0, 0, 0, 0, 1, 0, -1, -down, 0, 1};
+  draw.uniforms["ss_projection"] = {2 / width, 0,  0,     0, 0, 2 * down / height, 0, 0, 0, 0, 1,
+                                    0,         -1, -down, 0, 1};
 }
 
-std::vector<Draw> MoveVertices(const NodeGeometry& node, const GodotSource& source, const Draw& draw, Engine& interpreter) {
+std::vector<Draw> MoveVertices(const NodeGeometry& node, const GodotSource& source,
+                               const Draw& draw, Engine& interpreter) {
   const Transform transform(node);
   const dialect::GodotShader& traits = source.traits;
-  const Point start = traits.world_vertices ? transform.TopLeft() : Point{transform.local.x, transform.local.y};
-  const Point size = traits.world_vertices ? Point{node.rect.width, node.rect.height} : Point{transform.local.width, transform.local.height};
+  const Point start =
+      traits.world_vertices ? transform.TopLeft() : Point{transform.local.x, transform.local.y};
+  const Point size = traits.world_vertices ? Point{node.rect.width, node.rect.height}
+                                           : Point{transform.local.width, transform.local.height};
   OwnedSurface results({4, traits.varyings.count}, Format::kFloat);
   Draw stage = draw;
   stage.shader = source.vertex;
@@ -126,19 +144,23 @@ std::vector<Draw> MoveVertices(const NodeGeometry& node, const GodotSource& sour
   stage.area = {0, 0, 4, traits.varyings.count};
   stage.output = {};
   stage.uniforms["ss_local_rect"] = {start.x, start.y, size.x, size.y};
-  for (auto& [name, texture] : stage.textures) texture.sampler.mipmaps = false;  // A vertex has no derivatives.
+  for (auto& [name, texture] : stage.textures)
+    texture.sampler.mipmaps = false;  // A vertex has no derivatives.
   interpreter.Run(stage);
 
   std::array<Corner, 4> corners;
   for (int x = 0; Corner & corner : corners) {
-    for (int i = 0; i < 4 * traits.varyings.count; ++i) corner.varyings.push_back(results.image.view().Plane(i / 4, i % 4)[x]);
+    for (int i = 0; i < 4 * traits.varyings.count; ++i)
+      corner.varyings.push_back(results.image.view().Plane(i / 4, i % 4)[x]);
     const Point vertex{corner.varyings[0], corner.varyings[1]};
-    corner.at = OnSurface(node, traits.skips_transform || traits.world_vertices ? vertex : transform(vertex));
+    corner.at = OnSurface(
+        node, traits.skips_transform || traits.world_vertices ? vertex : transform(vertex));
     ++x;
   }
   std::vector<Draw> draws;
   for (const size_t second : {1U, 2U}) {
-    if (auto triangle = Triangle(node, {corners.data(), &corners[second], &corners[second + 1]}, traits.varyings.flat, draw)) {
+    if (auto triangle = Triangle(node, {corners.data(), &corners[second], &corners[second + 1]},
+                                 traits.varyings.flat, draw)) {
       draws.push_back(std::move(*triangle));
     }
   }

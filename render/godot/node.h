@@ -16,6 +16,7 @@ struct NodeGeometry {
 void PlaceNode(const NodeGeometry& node, Draw& draw);
 
 // Runs vertex() for the quad's corners, and gives a draw for each of the two triangles.
-std::vector<Draw> MoveVertices(const NodeGeometry& node, const GodotSource& source, const Draw& draw, Engine& interpreter);
+std::vector<Draw> MoveVertices(const NodeGeometry& node, const GodotSource& source,
+                               const Draw& draw, Engine& interpreter);
 
 }  // namespace softshade

@@ -28,7 +28,9 @@ class Parser {
   }
 
  private:
-  [[noreturn]] void Expected(std::string_view what) const { Fail("{}:{}: expected {}", name_, line_, what); }
+  [[noreturn]] void Expected(std::string_view what) const {
+    Fail("{}:{}: expected {}", name_, line_, what);
+  }
 
   char Next() {
     const char c = rest_.front();
@@ -102,7 +104,9 @@ class Parser {
   static void AddWord(const std::string& word, GodotValue& value) {
     if (value.text.empty()) value.text = word;
     double number = word == "true" ? 1 : 0;
-    if (word == "true" || word == "false" || std::from_chars(word.data(), word.data() + word.size(), number).ptr == word.data() + word.size()) {
+    if (word == "true" || word == "false" ||
+        std::from_chars(word.data(), word.data() + word.size(), number).ptr ==
+            word.data() + word.size()) {
       value.numbers.push_back(number);
     }
   }
@@ -120,14 +124,20 @@ const GodotValue& Lookup(const std::map<std::string, GodotValue>& pairs, const s
 
 }  // namespace
 
-const GodotValue& GodotSection::Attribute(const std::string& key) const { return Lookup(attributes, key); }
+const GodotValue& GodotSection::Attribute(const std::string& key) const {
+  return Lookup(attributes, key);
+}
 const GodotValue& GodotSection::Value(const std::string& key) const { return Lookup(values, key); }
 
-std::vector<GodotSection> ParseGodotResource(const std::string& name, std::string_view text) { return Parser(name, text).Run(); }
+std::vector<GodotSection> ParseGodotResource(const std::string& name, std::string_view text) {
+  return Parser(name, text).Run();
+}
 
 const GodotSection& SectionNamed(const std::vector<GodotSection>& sections, std::string_view name) {
   static const GodotSection kMissing;
-  const auto found = std::find_if(sections.begin(), sections.end(), [&](const GodotSection& section) { return section.name == name; });
+  const auto found =
+      std::find_if(sections.begin(), sections.end(),
+                   [&](const GodotSection& section) { return section.name == name; });
   return found == sections.end() ? kMissing : *found;
 }
 

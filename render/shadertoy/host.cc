@@ -12,10 +12,13 @@ using Channel = ShadertoySource::Channel;
 
 class ShadertoyHost final : public Host {
  public:
-  ShadertoyHost(LayerState& layer, Engine& engine) : layer_(layer), engine_(engine), passes_(layer.source().shadertoy.passes) {
+  ShadertoyHost(LayerState& layer, Engine& engine)
+      : layer_(layer), engine_(engine), passes_(layer.source().shadertoy.passes) {
     for (size_t pass = 0; pass < passes_.size(); ++pass) {
       bool keeps_pixels = pass + 1 < passes_.size() && passes_[pass].shader->interface().discards;
-      for (const Channel& channel : passes_[pass].channels) keeps_pixels = keeps_pixels || (channel.kind == Channel::Kind::kBuffer && channel.buffer >= pass);
+      for (const Channel& channel : passes_[pass].channels)
+        keeps_pixels =
+            keeps_pixels || (channel.kind == Channel::Kind::kBuffer && channel.buffer >= pass);
       has_feedback_ = has_feedback_ || keeps_pixels;
     }
     // No key is down. Silence has no spectrum, and a waveform at its middle.
@@ -28,7 +31,8 @@ class ShadertoyHost final : public Host {
     layer_.RequireInputs(/*has_screen=*/false);
     // The job's first frame is as far from Shadertoy's frame 0 as its time says.
     const double before = std::max(std::round(frame.start_time * frame.fps), 0.0);
-    if (has_feedback_ && before + frame.index > limits::kFrames) Fail("time {} is past the limit of {} frames", frame.time(), limits::kFrames);
+    if (has_feedback_ && before + frame.index > limits::kFrames)
+      Fail("time {} is past the limit of {} frames", frame.time(), limits::kFrames);
     const int skipped = static_cast<int>(std::min<double>(before, INT32_MAX - limits::kFrames));
     const int wanted = skipped + frame.index;
     const Run run{target.size(), frame.start_time - before / frame.fps, frame.fps};
@@ -62,7 +66,10 @@ class ShadertoyHost final : public Host {
     double first_time = 0;
     double fps = 0;
 
-    bool Continues(const Run& other) const { return size == other.size && fps == other.fps && std::abs(first_time - other.first_time) < 1e-9; }
+    bool Continues(const Run& other) const {
+      return size == other.size && fps == other.fps &&
+             std::abs(first_time - other.first_time) < 1e-9;
+    }
   };
 
   struct Buffer {
@@ -75,12 +82,14 @@ class ShadertoyHost final : public Host {
     next_frame_ = 0;
     buffers_.clear();
     for (size_t pass = 0; pass + 1 < passes_.size(); ++pass) {
-      buffers_.push_back({std::make_unique<OwnedSurface>(run.size, Format::kFloat), std::make_unique<OwnedSurface>(run.size, Format::kFloat)});
+      buffers_.push_back({std::make_unique<OwnedSurface>(run.size, Format::kFloat),
+                          std::make_unique<OwnedSurface>(run.size, Format::kFloat)});
     }
   }
 
   Texture TextureOf(const Channel& channel) {
-    if (channel.kind == Channel::Kind::kBuffer) return {&buffers_[channel.buffer].latest->surface, channel.sampler};
+    if (channel.kind == Channel::Kind::kBuffer)
+      return {&buffers_[channel.buffer].latest->surface, channel.sampler};
     if (channel.kind == Channel::Kind::kKeyboard) return {&keyboard_.surface, {}};
     if (channel.kind == Channel::Kind::kAudio) return {&audio_.surface, {}};
     Input* const input = layer_.Find(channel.input);
@@ -107,7 +116,8 @@ class ShadertoyHost final : public Host {
       const Texture texture = draw.textures[fmt::format("iChannel{}", i++)] = TextureOf(channel);
       const bool is_bound = texture.surface != &unbound_.surface;
       const Size size = is_bound ? texture.surface->pixels().size() : Size{};
-      resolutions.insert(resolutions.end(), {1.0 * size.width, 1.0 * size.height, is_bound ? 1.0 : 0.0});
+      resolutions.insert(resolutions.end(),
+                         {1.0 * size.width, 1.0 * size.height, is_bound ? 1.0 : 0.0});
     }
     for (auto& [name, value] : layer_.ValuesAt(time)) draw.uniforms[name] = std::move(value);
     return draw;
@@ -128,6 +138,8 @@ class ShadertoyHost final : public Host {
 
 }  // namespace
 
-std::unique_ptr<Host> MakeShadertoyHost(LayerState& layer, Engine& engine) { return std::make_unique<ShadertoyHost>(layer, engine); }
+std::unique_ptr<Host> MakeShadertoyHost(LayerState& layer, Engine& engine) {
+  return std::make_unique<ShadertoyHost>(layer, engine);
+}
 
 }  // namespace softshade

@@ -67,14 +67,16 @@ class ExportReader {
     for (size_t i = 0; i < passes_.size(); ++i) {
       std::vector<SourceFile> files = common_;
       files.push_back(FileOf(*passes_[i]));
-      source_.shader = source_.shadertoy.passes[i].shader = ShareShader(dialect::WrapShadertoy(std::move(files)));
+      source_.shader = source_.shadertoy.passes[i].shader =
+          ShareShader(dialect::WrapShadertoy(std::move(files)));
     }
   }
 
  private:
   SourceFile FileOf(const Json& pass) const {
     const std::string tab = Text(pass, "name");
-    const std::string name = fmt::format("{}[{}]", source_.name, tab.empty() ? Text(pass, "type") : tab);
+    const std::string name =
+        fmt::format("{}[{}]", source_.name, tab.empty() ? Text(pass, "type") : tab);
     return {name, CleanText(pass.at("code").get<std::string>(), name)};
   }
 
@@ -86,16 +88,20 @@ class ExportReader {
                        Text(sampler, "wrap") == "repeat" ? Wrap::kRepeat : Wrap::kClamp};
     channel.flip = Text(sampler, "vflip") == "true";
     if (type == "cubemap" || type == "volume") {
-      Fail("iChannel{} of {} is a {}, which is not supported", index, pass, type == "volume" ? "volume texture" : "cube map");
+      Fail("iChannel{} of {} is a {}, which is not supported", index, pass,
+           type == "volume" ? "volume texture" : "cube map");
     }
     if (type == "buffer") {
-      const auto writer = std::find_if(passes_.begin(), passes_.end() - 1, [&](const Json* other) { return OutputId(*other) == Text(input, "id"); });
+      const auto writer = std::find_if(passes_.begin(), passes_.end() - 1, [&](const Json* other) {
+        return OutputId(*other) == Text(input, "id");
+      });
       channel.buffer = static_cast<size_t>(writer - passes_.begin());
       channel.kind = writer == passes_.end() - 1 ? Channel::Kind::kUnbound : Channel::Kind::kBuffer;
     } else if (type == "keyboard" || type == "music" || type == "musicstream" || type == "mic") {
       channel.kind = type == "keyboard" ? Channel::Kind::kKeyboard : Channel::Kind::kAudio;
     } else if (type == "texture" || type == "video" || type == "webcam") {
-      channel.media = fmt::format("the {} {}", type, Text(input, input.contains("src") ? "src" : "filepath"));
+      channel.media =
+          fmt::format("the {} {}", type, Text(input, input.contains("src") ? "src" : "filepath"));
       channel.input = NameFor(channel.media, index);
     } else {
       Fail("iChannel{} of {} has the unknown type '{}'", index, pass, type);
@@ -106,7 +112,8 @@ class ExportReader {
   // A file is named for the channel that first reads it. Passes may use one channel for several.
   std::string NameFor(const std::string& media, size_t index) {
     for (int number = 1;; ++number) {
-      const std::string name = fmt::format("iChannel{}{}", index, number == 1 ? "" : fmt::format("_{}", number));
+      const std::string name =
+          fmt::format("iChannel{}{}", index, number == 1 ? "" : fmt::format("_{}", number));
       if (media_.try_emplace(name, media).first->second == media) return name;
     }
   }
@@ -125,7 +132,8 @@ void LoadShadertoyShader(SourceFile file, Source& source) {
   source.shader = pass.shader = ShareShader(dialect::WrapShadertoy({std::move(file)}));
 }
 
-std::shared_ptr<const Source> ParseShadertoyExport(const std::string& name, const std::string& text) {
+std::shared_ptr<const Source> ParseShadertoyExport(const std::string& name,
+                                                   const std::string& text) {
   auto source = std::make_shared<Source>();
   source->name = name;
   source->dialect = Dialect::kShadertoy;
@@ -149,6 +157,8 @@ std::shared_ptr<const Source> ParseShadertoyExport(const std::string& name, cons
   return source;
 }
 
-std::shared_ptr<const Source> LoadShadertoyExport(const std::filesystem::path& path) { return ParseShadertoyExport(path.string(), ReadText(path)); }
+std::shared_ptr<const Source> LoadShadertoyExport(const std::filesystem::path& path) {
+  return ParseShadertoyExport(path.string(), ReadText(path));
+}
 
 }  // namespace softshade

@@ -22,7 +22,8 @@ Numbers ReadValue(TokenSpan tokens) {
     }
     numbers.push_back(sign * number);
     if (is_constructor && At(tokens, i + 1) == ",") continue;
-    const bool is_whole = is_constructor ? At(tokens, i + 1) == ")" : !IsOneOf(At(tokens, i + 1), {"*", "/", "+"});
+    const bool is_whole =
+        is_constructor ? At(tokens, i + 1) == ")" : !IsOneOf(At(tokens, i + 1), {"*", "/", "+"});
     return is_whole ? numbers : Numbers();
   }
 }
@@ -45,10 +46,12 @@ std::map<std::string, CommentDefault> CommentDefaults(const std::vector<SourceFi
       if (tokens[i] != "uniform") continue;
       const size_t end = FindOutsideBrackets(tokens, i, {";"});
       const bool on_its_line = At(tokens, end + 1).origin == At(tokens, end).origin;
-      const std::optional<CommentDefault> shared = on_its_line ? ReadComment(At(tokens, end + 1)) : std::nullopt;
+      const std::optional<CommentDefault> shared =
+          on_its_line ? ReadComment(At(tokens, end + 1)) : std::nullopt;
       for (; i < end; ++i) {
         const Token& next = At(tokens, i + 1);
-        const bool is_name = tokens[i].kind == Token::Kind::kWord && (next.kind == Token::Kind::kComment || IsOneOf(next, {",", ";"}));
+        const bool is_name = tokens[i].kind == Token::Kind::kWord &&
+                             (next.kind == Token::Kind::kComment || IsOneOf(next, {",", ";"}));
         const std::optional<CommentDefault> own = ReadComment(next);
         if (is_name && (own || shared)) defaults[tokens[i].text] = own ? *own : *shared;
       }

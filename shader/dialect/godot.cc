@@ -22,7 +22,8 @@ constexpr std::string_view kDefinitions =
 // Takes Godot's own declarations out of the code, and leaves GLSL.
 class Reader {
  public:
-  Reader(const Source& source, Dialect version, GodotShader& shader) : source_(source), shader_(shader) {
+  Reader(const Source& source, Dialect version, GodotShader& shader)
+      : source_(source), shader_(shader) {
     code.version = version;
   }
 
@@ -30,7 +31,8 @@ class Reader {
     const Token& first = part.front();
     if (first == "shader_type") {
       if (At(part, 1) != "canvas_item") {
-        source_.FailAt(first, fmt::format("shader_type {} is not supported, only canvas_item", At(part, 1).text));
+        source_.FailAt(first, fmt::format("shader_type {} is not supported, only canvas_item",
+                                          At(part, 1).text));
       }
       if (At(part, 2) != ";") source_.FailAt(first, "expected ';' after the shader type");
     } else if (first == "render_mode") {
@@ -49,8 +51,12 @@ class Reader {
  private:
   void ReadMode(const Token& mode) {
     static const std::map<std::string_view, Blend> kBlends = {
-        {"blend_mix", Blend::kMix}, {"blend_add", Blend::kAdd}, {"blend_sub", Blend::kSub},
-        {"blend_mul", Blend::kMul}, {"blend_premul_alpha", Blend::kPremultiplied}, {"blend_disabled", Blend::kReplace}};
+        {"blend_mix", Blend::kMix},
+        {"blend_add", Blend::kAdd},
+        {"blend_sub", Blend::kSub},
+        {"blend_mul", Blend::kMul},
+        {"blend_premul_alpha", Blend::kPremultiplied},
+        {"blend_disabled", Blend::kReplace}};
     if (kBlends.contains(mode.text)) {
       shader_.blend = kBlends.at(mode.text);
     } else if (mode == "skip_vertex_transform") {
@@ -81,7 +87,8 @@ class Reader {
       sampler.unbound = {0.5f, 0.5f, 1, 1};
     } else if (IsOneOf(hint, {"hint_aniso", "hint_anisotropy"})) {
       sampler.unbound = {1, 0.5f, 0, 1};
-    } else if (!IsOneOf(hint, {"repeat_disable", "source_color", "hint_albedo", "hint_white", "hint_default_white"}) &&
+    } else if (!IsOneOf(hint, {"repeat_disable", "source_color", "hint_albedo", "hint_white",
+                               "hint_default_white"}) &&
                !text.starts_with("hint_roughness_")) {
       source_.FailAt(hint, fmt::format("the sampler hint '{}' is not supported", text));
     }
@@ -94,7 +101,8 @@ class Reader {
     const size_t colon = std::min(FindOutsideBrackets(part, 0, {":"}), value);
     const TokenSpan hints = part.subspan(colon, value - colon);
     const Token& type = At(part, 1);
-    const std::string name = WithoutRenaming(At(part, At(part, 2) == "[" ? Closing(part, 2) + 1 : 2).text);
+    const std::string name =
+        WithoutRenaming(At(part, At(part, 2) == "[" ? Closing(part, 2) + 1 : 2).text);
     if (is_global) shader_.global_uniforms.push_back(name);
     if (type == "sampler2D") {
       GodotSampler& sampler = shader_.samplers[name];
@@ -117,11 +125,14 @@ class Reader {
     if (bracket < part.size()) {
       const std::string& size = At(part, bracket + 1).text;
       std::from_chars(size.data(), size.data() + size.size(), length);
-      if (length < 1 || length > 64) source_.FailAt(name, "a varying array needs a literal size from 1 to 64");
+      if (length < 1 || length > 64)
+        source_.FailAt(name, "a varying array needs a literal size from 1 to 64");
     }
-    if (!IsBasicType(At(part, 0))) source_.FailAt(name, "a varying must be a scalar, vector or matrix");
+    if (!IsBasicType(At(part, 0)))
+      source_.FailAt(name, "a varying must be a scalar, vector or matrix");
     for (int i = 0; i < std::max(length, 1); ++i) {
-      code.varyings.push_back({part[0].text, length == 0 ? name.text : fmt::format("{}[{}]", name.text, i), flat});
+      code.varyings.push_back(
+          {part[0].text, length == 0 ? name.text : fmt::format("{}[{}]", name.text, i), flat});
     }
     Append(code.tokens, part);
   }
@@ -134,7 +145,8 @@ class Reader {
     code.has_vertex = code.has_vertex || (is_function && part[1] == "vertex");
     code.has_fragment = code.has_fragment || (is_function && part[1] == "fragment");
     for (Token token : part) {
-      if (code.version == Dialect::kGodot3 && IsFloatLiteral(token)) token.text = AsGodot3Prints(token.text);
+      if (code.version == Dialect::kGodot3 && IsFloatLiteral(token))
+        token.text = AsGodot3Prints(token.text);
       code.tokens.push_back(std::move(token));
     }
   }
@@ -145,19 +157,22 @@ class Reader {
 
 }  // namespace
 
-fs::path ResolveGodotPath(const std::string& path, const fs::path& from, const std::optional<fs::path>& project) {
+fs::path ResolveGodotPath(const std::string& path, const fs::path& from,
+                          const std::optional<fs::path>& project) {
   constexpr std::string_view kRoot = "res://";
   if (path.starts_with(kRoot)) {
     if (!project) Fail("{} needs a project.godot in a folder above {}", path, from.string());
     return (*project / fs::path(path.substr(kRoot.size())).relative_path()).lexically_normal();
   }
-  if (path.find("://") != std::string::npos) Fail("{}: only res:// and relative paths are supported", path);
+  if (path.find("://") != std::string::npos)
+    Fail("{}: only res:// and relative paths are supported", path);
   return (from.parent_path() / path).lexically_normal();
 }
 
 GodotShader WrapGodot(SourceFile file, Dialect version, const std::optional<fs::path>& project) {
   std::set<fs::path> included{fs::path(file.name).lexically_normal()};
-  const Includer includer = [&](const std::string& name, const SourceFile& from) -> std::optional<SourceFile> {
+  const Includer includer = [&](const std::string& name,
+                                const SourceFile& from) -> std::optional<SourceFile> {
     const fs::path path = ResolveGodotPath(name, from.name, project);
     // As in Godot. It also keeps a downloaded shader from printing other files in an error.
     if (ExtensionOf(path) != ".gdshaderinc") Fail("only .gdshaderinc files can be included");
@@ -165,7 +180,8 @@ GodotShader WrapGodot(SourceFile file, Dialect version, const std::optional<fs::
     return SourceFile{path.string(), ReadText(path)};
   };
   Source source = Preprocess({std::move(file)}, kDefinitions, includer);
-  if (!Mentions(source.tokens, "shader_type")) source.FailAt({}, "a Godot shader must start with shader_type canvas_item;");
+  if (!Mentions(source.tokens, "shader_type"))
+    source.FailAt({}, "a Godot shader must start with shader_type canvas_item;");
   source.tokens = RenameMain(Modernise(source.tokens));
 
   GodotShader shader;

@@ -30,15 +30,16 @@ struct GodotShader {
   std::optional<Source> vertex;
   GodotVaryings varyings;
   Blend blend = Blend::kMix;
-  bool skips_transform = false;   // VERTEX leaves vertex() in canvas pixels.
-  bool world_vertices = false;    // It enters so too.
-  bool lit_only = false;          // With no lights, nothing shows.
+  bool skips_transform = false;  // VERTEX leaves vertex() in canvas pixels.
+  bool world_vertices = false;   // It enters so too.
+  bool lit_only = false;         // With no lights, nothing shows.
   std::map<std::string, GodotSampler> samplers;
   std::vector<std::string> global_uniforms;
 };
 
 // `project` is the folder that `res://` means.
-GodotShader WrapGodot(SourceFile file, Dialect version, const std::optional<std::filesystem::path>& project);
+GodotShader WrapGodot(SourceFile file, Dialect version,
+                      const std::optional<std::filesystem::path>& project);
 
 // The version that the text shows, or else that of its project or material.
 std::optional<Dialect> GodotVersionOf(const SourceFile& file, std::optional<Dialect> surroundings);

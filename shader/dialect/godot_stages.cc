@@ -60,13 +60,18 @@ std::vector<Component> Components(const GodotCode& code) {
     const bool is_matrix = type.starts_with("mat");
     const bool is_scalar = !is_matrix && type.find("vec") == std::string::npos;
     const int length = is_scalar ? 1 : type.back() - '0';
-    const char* const scalar = type[0] == 'i' ? "int" : type[0] == 'u' ? "uint" : type[0] == 'b' ? "bool" : "float";
+    const char* const scalar = type[0] == 'i'   ? "int"
+                               : type[0] == 'u' ? "uint"
+                               : type[0] == 'b' ? "bool"
+                                                : "float";
     for (int i = 0; i < (is_matrix ? length * length : length); ++i) {
-      const std::string index = is_matrix ? fmt::format("[{}][{}]", i / length, i % length)
-                                : is_scalar ? "" : fmt::format("[{}]", i);
+      const std::string index = is_matrix   ? fmt::format("[{}][{}]", i / length, i % length)
+                                : is_scalar ? ""
+                                            : fmt::format("[{}]", i);
       const bool is_float = scalar[0] == 'f';
       // An integer travels as two halves, each of which a float holds exactly.
-      components.insert(components.end(), is_float ? 1 : 2, {name + index, flat || !is_float, scalar});
+      components.insert(components.end(), is_float ? 1 : 2,
+                        {name + index, flat || !is_float, scalar});
     }
   }
   return components;
@@ -89,7 +94,8 @@ std::string Interpolation(const GodotCode& code) {
     vec3 ss_inside = ss_edges[0] * gl_FragCoord.x + ss_edges[1] * gl_FragCoord.y + ss_edges[2];
     if (any(lessThan(ss_inside, ss_edges[3]))) discard;)";
   const auto value = [](size_t i) {
-    return fmt::format("(ss_planes[{0}].x + ss_planes[{0}].y * ss_at.x + ss_planes[{0}].z * ss_at.y)", i);
+    return fmt::format(
+        "(ss_planes[{0}].x + ss_planes[{0}].y * ss_at.x + ss_planes[{0}].z * ss_at.y)", i);
   };
   const std::vector<Component> components = Components(code);
   for (size_t i = 2; i < components.size(); ++i) {
@@ -97,7 +103,8 @@ std::string Interpolation(const GodotCode& code) {
     if (type == "float") {
       main += fmt::format("{} = {};", place, value(i));
     } else {
-      main += fmt::format("{} = {}(uint({}) << 16 | uint({}));", place, type, value(i), value(i + 1));
+      main +=
+          fmt::format("{} = {}(uint({}) << 16 | uint({}));", place, type, value(i), value(i + 1));
       ++i;
     }
   }
@@ -123,7 +130,9 @@ Tokens VertexStage(const GodotCode& code) {
   const std::vector<Component> components = Components(code);
   for (size_t i = 0, half = 0; i < components.size(); ++i) {
     const auto& [place, flat, type] = components[i];
-    const std::string value = type == "float" ? place : fmt::format("float(uint({}) {})", place, half++ % 2 == 0 ? ">> 16" : "& 65535u");
+    const std::string value = type == "float" ? place
+                                              : fmt::format("float(uint({}) {})", place,
+                                                            half++ % 2 == 0 ? ">> 16" : "& 65535u");
     main += fmt::format("if (int(gl_FragCoord.y) == {}) ss_color[{}] = {};", i / 4, i % 4, value);
   }
   return Assemble(code, "", main);
@@ -134,7 +143,8 @@ Tokens FragmentStage(const GodotCode& code) {
   std::string declarations;
   std::string main = "UV = (gl_FragCoord.xy - ss_rect.xy) / ss_rect.zw;";
   if (code.moves_vertices) {
-    declarations = fmt::format("uniform vec2 ss_origin; uniform vec3 ss_edges[4], ss_planes[{}];", Components(code).size());
+    declarations = fmt::format("uniform vec2 ss_origin; uniform vec3 ss_edges[4], ss_planes[{}];",
+                               Components(code).size());
     main = Interpolation(code);
   } else if (is_4) {
     main += "COLOR *= ss_modulate;";

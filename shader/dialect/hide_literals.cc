@@ -35,7 +35,8 @@ Tokens HideLiterals(TokenSpan tokens) {
     if (At(tokens, end) != ";") continue;  // A parameter.
     declares[i] = true;
     for (size_t k = i + 1; k < end; k = Closing(tokens, k) + 1) {
-      if (tokens[k].kind == Token::Kind::kWord && !IsBasicType(tokens[k]) && IsOneOf(tokens[k + 1], {"=", "["})) {
+      if (tokens[k].kind == Token::Kind::kWord && !IsBasicType(tokens[k]) &&
+          IsOneOf(tokens[k + 1], {"=", "["})) {
         declarations.emplace(tokens[k].text, Range(i, end));
       }
     }
@@ -47,7 +48,8 @@ Tokens HideLiterals(TokenSpan tokens) {
     pending.pop_back();
     for (size_t i = begin; i < std::min(end, tokens.size()); ++i) {
       stays[i] = true;
-      while (const auto declaration = declarations.extract(tokens[i].text)) pending.push_back(declaration.mapped());
+      while (const auto declaration = declarations.extract(tokens[i].text))
+        pending.push_back(declaration.mapped());
     }
   }
 

@@ -55,14 +55,16 @@ class Counter {
       if (depth == 0) origin_ = text[i].origin;
       const auto argument = arguments.find(text[i].text);
       Expansion part = argument != arguments.end() ? argument->second : Expansion{1, text[i].text};
-      for (bool is_first = true; macros_.contains(part.last) && (is_first || At(text, i + 1) == "("); is_first = false) {
+      for (bool is_first = true;
+           macros_.contains(part.last) && (is_first || At(text, i + 1) == "("); is_first = false) {
         const size_t before = i;
         const Expansion called = Call(macros_[part.last], text, i, arguments, depth);
         if (called.size > 0) part = {part.size - 1 + called.size, called.last};
         if (called.size == 0 || (!is_first && i == before)) break;
       }
       all = {all.size + part.size, part.last};
-      if (total_ + all.size > limits::kTokens || ++work_ > 20 * limits::kTokens || depth > limits::kNesting) {
+      if (total_ + all.size > limits::kTokens || ++work_ > 20 * limits::kTokens ||
+          depth > limits::kNesting) {
         glsl_.FailAt(origin_, fmt::format("macros expand past the limit of {} tokens or {} levels",
                                           limits::kTokens, limits::kNesting));
       }
@@ -71,7 +73,8 @@ class Counter {
   }
 
   // Expands the macro named at `i`, and moves `i` past its arguments.
-  Expansion Call(std::vector<Macro>& definitions, TokenSpan text, size_t& i, const Arguments& outer, int depth) {
+  Expansion Call(std::vector<Macro>& definitions, TokenSpan text, size_t& i, const Arguments& outer,
+                 int depth) {
     Expansion largest;
     std::optional<std::vector<Expansion>> values;
     for (Macro& macro : definitions) {

@@ -13,37 +13,103 @@ namespace {
 // Free names in GLSL ES 1.00, ES 3.00 or Godot, but not in GLSL 4.00.
 bool IsLaterKeyword(std::string_view name) {
   static const std::set<std::string_view> kWords = {
-      "active", "asm", "attribute", "buffer", "cast", "centroid", "class", "coherent", "common", "double",
-      "enum", "extern", "external", "filter", "fixed", "flat", "goto", "half", "inline", "input", "interface",
-      "invariant", "layout", "long", "namespace", "noinline", "noperspective", "output", "packed", "partition",
-      "patch", "precise", "public", "readonly", "resource", "restrict", "sample", "shared", "short", "sizeof",
-      "smooth", "static", "subroutine", "superp", "template", "this", "typedef", "union", "unsigned", "using",
-      "volatile", "writeonly", "dvec2", "dvec3", "dvec4", "fvec2", "fvec3", "fvec4", "hvec2", "hvec3", "hvec4",
-      "dmat2", "dmat3", "dmat4", "image1D", "image2D", "image3D", "imageCube", "imageBuffer", "row_major"};
-  return kWords.contains(name) || name.starts_with("gl_") || name.find("__") != std::string_view::npos;
+      "active",     "asm",       "attribute",     "buffer",    "cast",     "centroid",
+      "class",      "coherent",  "common",        "double",    "enum",     "extern",
+      "external",   "filter",    "fixed",         "flat",      "goto",     "half",
+      "inline",     "input",     "interface",     "invariant", "layout",   "long",
+      "namespace",  "noinline",  "noperspective", "output",    "packed",   "partition",
+      "patch",      "precise",   "public",        "readonly",  "resource", "restrict",
+      "sample",     "shared",    "short",         "sizeof",    "smooth",   "static",
+      "subroutine", "superp",    "template",      "this",      "typedef",  "union",
+      "unsigned",   "using",     "volatile",      "writeonly", "dvec2",    "dvec3",
+      "dvec4",      "fvec2",     "fvec3",         "fvec4",     "hvec2",    "hvec3",
+      "hvec4",      "dmat2",     "dmat3",         "dmat4",     "image1D",  "image2D",
+      "image3D",    "imageCube", "imageBuffer",   "row_major"};
+  return kWords.contains(name) || name.starts_with("gl_") ||
+         name.find("__") != std::string_view::npos;
 }
 
 bool IsLaterFunction(std::string_view name) {
-  static const std::set<std::string_view> kFunctions = {
-      "acosh", "asinh", "atanh", "bitCount", "bitfieldExtract", "bitfieldInsert", "bitfieldReverse", "cosh",
-      "determinant", "findLSB", "findMSB", "floatBitsToInt", "floatBitsToUint", "fma", "frexp", "imulExtended",
-      "intBitsToFloat", "inverse", "isinf", "isnan", "ldexp", "modf", "noise1", "noise2", "noise3", "noise4",
-      "outerProduct", "packHalf2x16", "packSnorm2x16", "packSnorm4x8", "packUnorm2x16", "packUnorm4x8", "round",
-      "roundEven", "sinh", "tanh", "texelFetch", "texture", "textureGather", "textureGrad", "textureLod",
-      "textureOffset", "textureProj", "textureSize", "transpose", "trunc", "uaddCarry", "uintBitsToFloat",
-      "umulExtended", "unpackHalf2x16", "unpackSnorm2x16", "unpackSnorm4x8", "unpackUnorm2x16", "unpackUnorm4x8",
-      "usubBorrow", "texture1D", "texture2D", "texture3D", "textureCube", "texture2DLod", "shadow2D", "max3",
-      "min3", "mid3"};
+  static const std::set<std::string_view> kFunctions = {"acosh",
+                                                        "asinh",
+                                                        "atanh",
+                                                        "bitCount",
+                                                        "bitfieldExtract",
+                                                        "bitfieldInsert",
+                                                        "bitfieldReverse",
+                                                        "cosh",
+                                                        "determinant",
+                                                        "findLSB",
+                                                        "findMSB",
+                                                        "floatBitsToInt",
+                                                        "floatBitsToUint",
+                                                        "fma",
+                                                        "frexp",
+                                                        "imulExtended",
+                                                        "intBitsToFloat",
+                                                        "inverse",
+                                                        "isinf",
+                                                        "isnan",
+                                                        "ldexp",
+                                                        "modf",
+                                                        "noise1",
+                                                        "noise2",
+                                                        "noise3",
+                                                        "noise4",
+                                                        "outerProduct",
+                                                        "packHalf2x16",
+                                                        "packSnorm2x16",
+                                                        "packSnorm4x8",
+                                                        "packUnorm2x16",
+                                                        "packUnorm4x8",
+                                                        "round",
+                                                        "roundEven",
+                                                        "sinh",
+                                                        "tanh",
+                                                        "texelFetch",
+                                                        "texture",
+                                                        "textureGather",
+                                                        "textureGrad",
+                                                        "textureLod",
+                                                        "textureOffset",
+                                                        "textureProj",
+                                                        "textureSize",
+                                                        "transpose",
+                                                        "trunc",
+                                                        "uaddCarry",
+                                                        "uintBitsToFloat",
+                                                        "umulExtended",
+                                                        "unpackHalf2x16",
+                                                        "unpackSnorm2x16",
+                                                        "unpackSnorm4x8",
+                                                        "unpackUnorm2x16",
+                                                        "unpackUnorm4x8",
+                                                        "usubBorrow",
+                                                        "texture1D",
+                                                        "texture2D",
+                                                        "texture3D",
+                                                        "textureCube",
+                                                        "texture2DLod",
+                                                        "shadow2D",
+                                                        "max3",
+                                                        "min3",
+                                                        "mid3"};
   return kFunctions.contains(name);
 }
 
 std::string_view PresentName(std::string_view function) {
   static const std::map<std::string_view, std::string_view> kNames = {
-      {"texture2D", "texture"}, {"texture2DProj", "textureProj"}, {"texture2DLod", "textureLod"},
-      {"texture2DLodEXT", "textureLod"}, {"texture2DProjLod", "textureProjLod"},
-      {"texture2DProjLodEXT", "textureProjLod"}, {"texture2DGradEXT", "textureGrad"},
-      {"texture2DGradARB", "textureGrad"}, {"texture2DProjGradEXT", "textureProjGrad"},
-      {"textureCube", "texture"}, {"texture3D", "texture"}};
+      {"texture2D", "texture"},
+      {"texture2DProj", "textureProj"},
+      {"texture2DLod", "textureLod"},
+      {"texture2DLodEXT", "textureLod"},
+      {"texture2DProjLod", "textureProjLod"},
+      {"texture2DProjLodEXT", "textureProjLod"},
+      {"texture2DGradEXT", "textureGrad"},
+      {"texture2DGradARB", "textureGrad"},
+      {"texture2DProjGradEXT", "textureProjGrad"},
+      {"textureCube", "texture"},
+      {"texture3D", "texture"}};
   const auto name = kNames.find(function);
   return name == kNames.end() ? function : name->second;
 }
@@ -63,8 +129,10 @@ Tokens Modernise(TokenSpan tokens) {
     const bool is_keyword = IsLaterKeyword(name);
     if (!is_keyword && !IsLaterFunction(name)) continue;
     const bool is_call = At(tokens, i + 1) == "(";
-    if (IsBasicType(before) || structs.contains(before.text) || IsOneOf(before, {"void", "sampler2D", "struct", "]"}) ||
-        (before == "," && !is_call && !name.starts_with("gl_") && At(tokens, i + 1).kind == Token::Kind::kSymbol)) {
+    if (IsBasicType(before) || structs.contains(before.text) ||
+        IsOneOf(before, {"void", "sampler2D", "struct", "]"}) ||
+        (before == "," && !is_call && !name.starts_with("gl_") &&
+         At(tokens, i + 1).kind == Token::Kind::kSymbol)) {
       if (is_call || is_keyword || before == "struct") functions.insert(name);
       variables.insert(name);
     }
@@ -114,9 +182,11 @@ void CheckNesting(const Source& source) {
       ++chains.back();
       ++total;
     }
-    if (IsOneOf(token, {",", ";", "}"}) && At(source.tokens, i + 1) != "else") total -= std::exchange(chains.back(), 0);
+    if (IsOneOf(token, {",", ";", "}"}) && At(source.tokens, i + 1) != "else")
+      total -= std::exchange(chains.back(), 0);
     if (chains.size() > limits::kNesting || total > kLongestChain) {
-      source.FailAt(token, fmt::format("nested past the limit of {} brackets or {} operators", limits::kNesting, kLongestChain));
+      source.FailAt(token, fmt::format("nested past the limit of {} brackets or {} operators",
+                                       limits::kNesting, kLongestChain));
     }
   }
 }

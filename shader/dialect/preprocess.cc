@@ -25,7 +25,8 @@ std::vector<Tokens> LogicalLines(const SourceFile& file, int index) {
   int last_line = -1;  // Of the logical line so far.
   for (Token& token : Lex(file.text, {index, file.first_line})) {
     if (token.origin.line > last_line) lines.emplace_back();
-    last_line = token.origin.line + static_cast<int>(std::count(token.text.begin(), token.text.end(), '\n'));
+    last_line = token.origin.line +
+                static_cast<int>(std::count(token.text.begin(), token.text.end(), '\n'));
     while (static_cast<size_t>(last_line - file.first_line) < continues.size() &&
            continues[static_cast<size_t>(last_line - file.first_line)]) {
       ++last_line;
@@ -67,7 +68,8 @@ class Joiner {
     }
     std::optional<SourceFile> file;
     try {
-      file = includer_(quoted.substr(1, quoted.size() - 2), glsl.files[static_cast<size_t>(origin.file)]);
+      file = includer_(quoted.substr(1, quoted.size() - 2),
+                       glsl.files[static_cast<size_t>(origin.file)]);
     } catch (const Error& error) {
       glsl.FailAt(origin, error.what());
     }
@@ -90,7 +92,8 @@ void PrintLine(TokenSpan line, const std::set<std::string>& unary_macros, GlslTe
       glsl.text += ' ';
     }
     // glslang 12 takes F() to have no argument, where the language gives it an empty one.
-    if (line[i] == ")" && At(line, i - 1) == "(" && unary_macros.contains(At(line, i - 2).text)) glsl.text += "SS_EMPTY";
+    if (line[i] == ")" && At(line, i - 1) == "(" && unary_macros.contains(At(line, i - 2).text))
+      glsl.text += "SS_EMPTY";
     // We compile as desktop GLSL, which has its own idea of these two.
     if (IsOneOf(line[i], {"GL_ES", "__VERSION__"})) glsl.text += "SS_";
     glsl.text += line[i] == "__VERSION__" ? "VERSION" : line[i].text;
@@ -106,8 +109,11 @@ std::string Flattened(const std::vector<SourceFile>& files, int index) {
   std::string text;
   for (int number = file.first_line; const std::string_view line : Split(file.text, '\n')) {
     const Origin here{index, number++};
-    const auto included = std::find_if(files.begin(), files.end(), [&](const SourceFile& other) { return other.included_at == here; });
-    if (included != files.end()) text += Flattened(files, static_cast<int>(included - files.begin()));
+    const auto included = std::find_if(files.begin(), files.end(), [&](const SourceFile& other) {
+      return other.included_at == here;
+    });
+    if (included != files.end())
+      text += Flattened(files, static_cast<int>(included - files.begin()));
     if (!includes.contains(here.line)) text.append(line).push_back('\n');
   }
   return text;
@@ -117,7 +123,8 @@ std::string Flattened(const std::vector<SourceFile>& files, int index) {
 
 std::string WithIncludes(const std::vector<SourceFile>& files) { return Flattened(files, 0); }
 
-Source Preprocess(std::vector<SourceFile> files, std::string_view definitions, const Includer& includer) {
+Source Preprocess(std::vector<SourceFile> files, std::string_view definitions,
+                  const Includer& includer) {
   const int count = static_cast<int>(files.size());
   Joiner joiner(std::move(files), includer);
   for (int i = 0; i < count; ++i) joiner.Add(i, 0);
@@ -128,18 +135,23 @@ Source Preprocess(std::vector<SourceFile> files, std::string_view definitions, c
     glsl.FailAt({}, fmt::format("the shader is past the limit of {} tokens", limits::kTokens));
   }
   const Tokens defined = Lex(definitions);
-  const bool has_macros = std::any_of(source.tokens.begin(), source.tokens.end(), [&](const Token& token) {
-    return IsOneOf(token, {"#", "__VERSION__", "GL_ES"}) || (token.kind == Token::Kind::kWord && Mentions(defined, token.text));
-  });
+  const bool has_macros =
+      std::any_of(source.tokens.begin(), source.tokens.end(), [&](const Token& token) {
+        return IsOneOf(token, {"#", "__VERSION__", "GL_ES"}) ||
+               (token.kind == Token::Kind::kWord && Mentions(defined, token.text));
+      });
   if (!has_macros) return source;
   CheckNesting(source);
   CheckMacroGrowth(joiner.lines, glsl);
 
   glsl.text = fmt::format("#version 400\n#define SS_EMPTY\n{}", definitions);
-  glsl.origins.resize(static_cast<size_t>(std::count(glsl.text.begin(), glsl.text.end(), '\n')) + 1);
+  glsl.origins.resize(static_cast<size_t>(std::count(glsl.text.begin(), glsl.text.end(), '\n')) +
+                      1);
   std::set<std::string> unary_macros;
   for (const Tokens& line : joiner.lines) {
-    if (At(line, 1) == "define" && At(line, 3) == "(" && !line[3].spaced && At(line, 5) == ")" && line[4] != ")") unary_macros.insert(line[2].text);
+    if (At(line, 1) == "define" && At(line, 3) == "(" && !line[3].spaced && At(line, 5) == ")" &&
+        line[4] != ")")
+      unary_macros.insert(line[2].text);
   }
   for (const Tokens& line : joiner.lines) PrintLine(line, unary_macros, glsl);
   glsl.text += '\n';

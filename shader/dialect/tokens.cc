@@ -11,14 +11,17 @@ namespace {
 using Kind = Token::Kind;
 
 bool IsDigit(char c) { return c >= '0' && c <= '9'; }
-bool IsWordPart(char c) { return IsDigit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
+bool IsWordPart(char c) {
+  return IsDigit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
 
 size_t NumberLength(std::string_view text) {
   const bool is_hex = text.starts_with("0x") || text.starts_with("0X");
   size_t length = 1;
   while (length < text.size()) {
     const char c = text[length];
-    const bool is_exponent_sign = (c == '+' || c == '-') && !is_hex && (text[length - 1] == 'e' || text[length - 1] == 'E');
+    const bool is_exponent_sign =
+        (c == '+' || c == '-') && !is_hex && (text[length - 1] == 'e' || text[length - 1] == 'E');
     if (!IsWordPart(c) && c != '.' && !is_exponent_sign) break;
     ++length;
   }
@@ -47,8 +50,9 @@ std::pair<Kind, size_t> NextToken(std::string_view text) {
   if (IsWordPart(text[0])) {
     return {Kind::kWord, std::find_if_not(text.begin(), text.end(), IsWordPart) - text.begin()};
   }
-  for (const std::string_view symbol : {"<<=", ">>=", "++", "--", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||",
-                                        "^^", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^="}) {
+  for (const std::string_view symbol :
+       {"<<=", ">>=", "++", "--", "<<", ">>", "<=", ">=", "==", "!=", "&&",
+        "||",  "^^",  "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^="}) {
     if (text.starts_with(symbol)) return {Kind::kSymbol, symbol.size()};
   }
   return {Kind::kSymbol, 1};
@@ -66,8 +70,10 @@ Tokens Lex(std::string_view text, Origin start) {
   constexpr std::string_view kNoBreakSpace = "\xC2\xA0";  // Code copied from a web page has them.
   Tokens tokens;
   for (bool spaced = true; !text.empty();) {
-    std::string_view taken = text.substr(0, text.starts_with(kNoBreakSpace) || text.starts_with("\\\n") ? 2 : 1);
-    if (taken.size() == 1 && std::string_view(" \t\n\r\f\v").find(taken) == std::string_view::npos) {
+    std::string_view taken =
+        text.substr(0, text.starts_with(kNoBreakSpace) || text.starts_with("\\\n") ? 2 : 1);
+    if (taken.size() == 1 &&
+        std::string_view(" \t\n\r\f\v").find(taken) == std::string_view::npos) {
       const auto [kind, length] = NextToken(text);
       taken = text.substr(0, length);
       tokens.push_back({kind, std::string(taken), start, spaced});
@@ -75,7 +81,8 @@ Tokens Lex(std::string_view text, Origin start) {
     } else {
       spaced = true;
     }
-    if (start.file >= 0) start.line += static_cast<int>(std::count(taken.begin(), taken.end(), '\n'));
+    if (start.file >= 0)
+      start.line += static_cast<int>(std::count(taken.begin(), taken.end(), '\n'));
     text.remove_prefix(taken.size());
   }
   return tokens;
@@ -93,7 +100,9 @@ void Append(Tokens& tokens, std::string_view code, Origin origin) {
   }
 }
 
-void Append(Tokens& tokens, TokenSpan more) { tokens.insert(tokens.end(), more.begin(), more.end()); }
+void Append(Tokens& tokens, TokenSpan more) {
+  tokens.insert(tokens.end(), more.begin(), more.end());
+}
 
 const Token& At(TokenSpan tokens, size_t i) {
   static const Token kNone{Kind::kComment, "", {}};
@@ -109,7 +118,8 @@ size_t Closing(TokenSpan tokens, size_t open) {
   return tokens.size();
 }
 
-size_t FindOutsideBrackets(TokenSpan tokens, size_t start, std::initializer_list<std::string_view> symbols) {
+size_t FindOutsideBrackets(TokenSpan tokens, size_t start,
+                           std::initializer_list<std::string_view> symbols) {
   for (size_t i = start; i < tokens.size(); i = Closing(tokens, i) + 1) {
     if (IsOneOf(tokens[i], symbols)) return i;
   }
@@ -144,9 +154,10 @@ bool IsFloatLiteral(const Token& token) {
 
 bool IsBasicType(const Token& token) {
   static const std::set<std::string_view> kTypes = {
-      "float", "int", "uint", "bool", "vec2", "vec3", "vec4", "ivec2", "ivec3", "ivec4", "uvec2", "uvec3", "uvec4",
-      "bvec2", "bvec3", "bvec4", "mat2", "mat3", "mat4", "mat2x2", "mat2x3", "mat2x4", "mat3x2", "mat3x3",
-      "mat3x4", "mat4x2", "mat4x3", "mat4x4"};
+      "float",  "int",    "uint",   "bool",   "vec2",   "vec3",   "vec4",
+      "ivec2",  "ivec3",  "ivec4",  "uvec2",  "uvec3",  "uvec4",  "bvec2",
+      "bvec3",  "bvec4",  "mat2",   "mat3",   "mat4",   "mat2x2", "mat2x3",
+      "mat2x4", "mat3x2", "mat3x3", "mat3x4", "mat4x2", "mat4x3", "mat4x4"};
   return token.kind == Kind::kWord && kTypes.contains(token.text);
 }
 

@@ -39,7 +39,8 @@ const Token& At(TokenSpan tokens, size_t i);
 size_t Closing(TokenSpan tokens, size_t open);
 
 // The first of `symbols` from `start` on that is outside brackets, or the size.
-size_t FindOutsideBrackets(TokenSpan tokens, size_t start, std::initializer_list<std::string_view> symbols);
+size_t FindOutsideBrackets(TokenSpan tokens, size_t start,
+                           std::initializer_list<std::string_view> symbols);
 
 // The global declarations and function definitions.
 std::vector<TokenSpan> TopLevel(TokenSpan tokens);

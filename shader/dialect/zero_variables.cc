@@ -27,7 +27,8 @@ class Zeroer {
       if (tokens_[i] == "{" && depth++ == 0 && before == ")") ZeroParameters(i);
       if (tokens_[i] == "}") --depth;
       const bool starts_for = before == "(" && At(tokens_, i - 2) == "for";
-      if (i == 0 || starts_for || IsOneOf(before, {";", "{", "}"})) ZeroDeclaration(i, depth > 0 && !starts_for);
+      if (i == 0 || starts_for || IsOneOf(before, {";", "{", "}"}))
+        ZeroDeclaration(i, depth > 0 && !starts_for);
     }
     Tokens zeroed;
     Append(zeroed, fmt::format("float {} = 0.0; bool {};", spirv::kUnsetName, spirv::kFreshName));
@@ -39,12 +40,18 @@ class Zeroer {
   }
 
  private:
-  static std::string Zero(const Token& type) { return fmt::format("{}({})", type.text, spirv::kUnsetName); }
+  static std::string Zero(const Token& type) {
+    return fmt::format("{}({})", type.text, spirv::kUnsetName);
+  }
 
   // Arrays and structs have no short zero, so they get a mark that the lowering knows.
-  static std::string Mark(const Token& name) { return fmt::format("{0} = true; {1} = {1};", spirv::kFreshName, name.text); }
+  static std::string Mark(const Token& name) {
+    return fmt::format("{0} = true; {1} = {1};", spirv::kFreshName, name.text);
+  }
 
-  size_t PastBrackets(size_t i) const { return At(tokens_, i) == "[" ? Closing(tokens_, i) + 1 : i; }
+  size_t PastBrackets(size_t i) const {
+    return At(tokens_, i) == "[" ? Closing(tokens_, i) + 1 : i;
+  }
 
   void ZeroDeclaration(size_t start, bool statement_may_follow) {
     const Token& type = tokens_[start];
@@ -74,7 +81,8 @@ class Zeroer {
       const Token& name = At(tokens_, PastBrackets(i + 2));
       if (name.kind != Token::Kind::kWord) continue;
       const bool is_plain = IsBasicType(tokens_[i + 1]) && IsOneOf(At(tokens_, i + 3), {",", ")"});
-      after_[body] += is_plain ? fmt::format("{} = {};", name.text, Zero(tokens_[i + 1])) : Mark(name);
+      after_[body] +=
+          is_plain ? fmt::format("{} = {};", name.text, Zero(tokens_[i + 1])) : Mark(name);
     }
   }
 

@@ -97,7 +97,8 @@ std::optional<Value> Builder::Fold(const Instr& instr) {
   const auto [a, b, c, d, e] = instr.args;
   if (instr.op == Op::kSelect) return FoldSelect(instr);
   if (instr.op == Op::kWithin && b == kAlways) return a;
-  if (instr.op == Op::kTable && ConstOf(a)) return Const(instr.type, program_.table[program_[a].imm]);
+  if (instr.op == Op::kTable && ConstOf(a))
+    return Const(instr.type, program_.table[program_[a].imm]);
   if (!IsLaneOp(instr.op)) return std::nullopt;
   const bool constant = ConstOf(a) && (b == kNoValue || ConstOf(b));
   if (!constant) return FoldLogic(instr);

@@ -39,10 +39,10 @@ Expr Binary(Op for_floats, Op for_ints, A a, B b) {
 }
 
 // Integers compare and divide as signed, and shift as unsigned.
-#define SOFTSHADE_OPERATOR(symbol, for_floats, for_ints)  \
-  template <class A, class B>                             \
+#define SOFTSHADE_OPERATOR(symbol, for_floats, for_ints)       \
+  template <class A, class B>                                  \
   requires EitherIsExpr<A, B> Expr operator symbol(A a, B b) { \
-    return Binary(Op::for_floats, Op::for_ints, a, b);    \
+    return Binary(Op::for_floats, Op::for_ints, a, b);         \
   }
 SOFTSHADE_OPERATOR(+, kAdd, kIAdd)
 SOFTSHADE_OPERATOR(-, kSub, kISub)

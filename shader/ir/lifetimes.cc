@@ -12,7 +12,8 @@ PerValue<Interval> Lifetimes(const Program& program) {
   for (Value v = 0; v < program.size(); ++v) lives[v] = {v, v};
   // A value from before a loop is read in every iteration.
   const auto use = [&](Value value, int at, Value guard) {
-    for (Value loop = LoopOf(program.code, guard); loop > value; loop = LoopOf(program.code, program[loop].guard)) {
+    for (Value loop = LoopOf(program.code, guard); loop > value;
+         loop = LoopOf(program.code, program[loop].guard)) {
       at = ends[loop];
     }
     lives[value].last = std::max(lives[value].last, at);
@@ -37,13 +38,15 @@ PerValue<Interval> Lifetimes(const Program& program) {
 std::vector<int> AssignSlots(const std::vector<Interval>& intervals) {
   std::vector<size_t> order(intervals.size());
   std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(), [&](size_t a, size_t b) { return intervals[a].first < intervals[b].first; });
+  std::stable_sort(order.begin(), order.end(),
+                   [&](size_t a, size_t b) { return intervals[a].first < intervals[b].first; });
   using Holder = std::pair<int, int>;  // Until when, and which slot.
   std::priority_queue<Holder, std::vector<Holder>, std::greater<>> held;
   std::vector<int> unused;
   std::vector<int> slots(intervals.size());
   for (const size_t i : order) {
-    for (; !held.empty() && held.top().first < intervals[i].first; held.pop()) unused.push_back(held.top().second);
+    for (; !held.empty() && held.top().first < intervals[i].first; held.pop())
+      unused.push_back(held.top().second);
     if (unused.empty()) unused.push_back(static_cast<int>(held.size()));
     slots[i] = unused.back();
     unused.pop_back();

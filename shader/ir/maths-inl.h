@@ -42,8 +42,9 @@ SOFTSHADE_INLINE F ReducedSin(F x, F turns, I odd) {
   // Pi in three parts, of which the first two are short enough to multiply exactly.
   const F r = x - turns * 3.140625f - turns * 9.67502593994140625e-4f - turns * 1.50995799e-7f;
   const F s = r * r;
-  const F y = r + r * s * ((-0.166666567f + s * 0.00833301712f) +
-                           s * s * (-0.000198066147f + s * 2.60005481e-06f));
+  const F y = r + r * s *
+                      ((-0.166666567f + s * 0.00833301712f) +
+                       s * s * (-0.000198066147f + s * 2.60005481e-06f));
   return FromBits(Bits(Lesser(F(1.0f), Greater(F(-1.0f), y))) ^ Shl(odd, 31U));
 }
 
@@ -64,8 +65,8 @@ SOFTSHADE_INLINE F Exp2(F x) {
   const F shifted = held + kRounder;
   const F f = held - (shifted - kRounder);
   const F s = f * f;
-  const F y = 1.0f + (f * 0.693147004f +
-                      s * ((0.240222424f + f * 0.0555073358f) + s * (0.00967151299f + f * 0.00132647273f)));
+  const F y = 1.0f + (f * 0.693147004f + s * ((0.240222424f + f * 0.0555073358f) +
+                                              s * (0.00967151299f + f * 0.00132647273f)));
   // 2^128 is not a float, so the top of the range doubles `y` instead.
   const M top = 127.0f < held;
   const I exponent = Bits(shifted) + Select(top, I(126U), I(127U));
@@ -94,8 +95,9 @@ SOFTSHADE_INLINE F Atan(F y, F x) {
   const F s = r * r;
   const F q = s * s;
   const F octant =
-      r + r * s * (((-0.333324641f + s * 0.199756086f) + q * (-0.140503764f + s * 0.0999545678f)) +
-                   q * q * ((-0.0606097914f + s * 0.0250354558f) + q * -0.00490985438f));
+      r + r * s *
+              (((-0.333324641f + s * 0.199756086f) + q * (-0.140503764f + s * 0.0999545678f)) +
+               q * q * ((-0.0606097914f + s * 0.0250354558f) + q * -0.00490985438f));
   const F quadrant = Select(steep, 1.57079637f - octant, octant);
   const F half = Select(x < 0.0f, 3.14159274f - quadrant, quadrant);
   return Select(y < 0.0f, Neg(half), half);
@@ -115,7 +117,8 @@ SOFTSHADE_INLINE I TexelPosition(F u, float size, bool linear, bool repeat, bool
   if (mirror) u = Abs(u - 2.0f * Round(u * 0.5f));
   if (!linear) return Shl(Truncate(Lesser(Greater(u * size, F(0.0f)), F(size - 1.0f))), 8U);
   if (repeat) return Truncate(u * (size * 256.0f) + 128.5f) - 256U;
-  return Truncate(Lesser(Greater(u * (size * 256.0f) - 127.5f, F(0.0f)), F(size * 256.0f - 256.0f)));
+  return Truncate(
+      Lesser(Greater(u * (size * 256.0f) - 127.5f, F(0.0f)), F(size * 256.0f - 256.0f)));
 }
 
 // The mip level for a step of (du, dv) texels between pixels: log2 of its length, as a straight

@@ -18,14 +18,16 @@ constexpr OpInfo Describe(Result (* /*signature*/)(Operand, More...), std::strin
   const auto apply = [](uint32_t* out, const uint32_t* a, [[maybe_unused]] const uint32_t* b,
                         int count) {
     for (int i = 0; i < count; ++i) {
-      out[i] = scalar::Word(kFunction(scalar::FromWord<Operand>(a[i]), scalar::FromWord<More>(b[i])...));
+      out[i] =
+          scalar::Word(kFunction(scalar::FromWord<Operand>(a[i]), scalar::FromWord<More>(b[i])...));
     }
   };
   return {name, cost, spelling, 1 + sizeof...(More), kTypeOf<Result>, kTypeOf<Operand>, apply};
 }
 
 constexpr OpInfo kOps[] = {
-#define SOFTSHADE_LANE(name, cost, spelling) Describe<scalar::name>(scalar::name, #name, cost, spelling),
+#define SOFTSHADE_LANE(name, cost, spelling) \
+  Describe<scalar::name>(scalar::name, #name, cost, spelling),
 #define SOFTSHADE_OTHER(name, cost, meaning) {#name, cost, ""},
     SOFTSHADE_LANE_OPS(SOFTSHADE_LANE) SOFTSHADE_OTHER_OPS(SOFTSHADE_OTHER)};
 

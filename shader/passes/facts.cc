@@ -27,7 +27,8 @@ PerValue<bool> FindScalars(const Program& program) {
   for (bool changed = true; std::exchange(changed, false);) {
     for (Value v = 0; v < program.size(); ++v) {
       const Op op = program[v].op;
-      bool scalar = op == Op::kPhi || (IsPure(op) && !IsFetch(op) && !IsDerivative(op) && op != Op::kFragX && op != Op::kFragY);
+      bool scalar = op == Op::kPhi || (IsPure(op) && !IsFetch(op) && !IsDerivative(op) &&
+                                       op != Op::kFragX && op != Op::kFragY);
       ForEachArg(program[v], [&](Value arg) { scalar = scalar && is_scalar[arg]; });
       if (!scalar && is_scalar[v]) changed = true;
       is_scalar[v] = scalar;
@@ -42,7 +43,8 @@ Range Facts::RangeOf(const Instr& instr) const {
     if (instr.args[i] == kNoValue) return Range();
     Range range = facts_[instr.args[i]].range;
     const Instr& source = code_[instr.args[i]];
-    if (source.op == Op::kConst && !range.nan) range.low = range.high = std::bit_cast<float>(source.imm);
+    if (source.op == Op::kConst && !range.nan)
+      range.low = range.high = std::bit_cast<float>(source.imm);
     return range;
   };
   const Range a = operand(0);
@@ -50,15 +52,18 @@ Range Facts::RangeOf(const Instr& instr) const {
   const bool finite = a.IsFinite() && b.IsFinite();
   const bool zeros = a.negative_zero || b.negative_zero;
   switch (instr.op) {
-    case Op::kConst: return Spanning({std::bit_cast<float>(instr.imm)}, false, instr.imm == 0x80000000U);
+    case Op::kConst:
+      return Spanning({std::bit_cast<float>(instr.imm)}, false, instr.imm == 0x80000000U);
     case Op::kFragX:
     case Op::kFragY: return {0, 65536, false, false};
     case Op::kChannel: return a;
     case Op::kAdd:
-      return Spanning({a.low + b.low, a.high + b.high}, !finite, a.negative_zero && b.negative_zero);
+      return Spanning({a.low + b.low, a.high + b.high}, !finite,
+                      a.negative_zero && b.negative_zero);
     case Op::kSub: return Spanning({a.low - b.high, a.high - b.low}, !finite, a.negative_zero);
     case Op::kMul:
-      if (instr.args[0] == instr.args[1]) return Spanning({a.low * a.low, a.high * a.high}, a.nan, false);
+      if (instr.args[0] == instr.args[1])
+        return Spanning({a.low * a.low, a.high * a.high}, a.nan, false);
       return Spanning({a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high}, !finite,
                       zeros || a.low < 0 || b.low < 0);
     case Op::kDiv:
@@ -74,14 +79,16 @@ Range Facts::RangeOf(const Instr& instr) const {
     case Op::kCos: return {-1, 1, !a.IsFinite(), true};
     case Op::kFromInt: return {-0x1p31f, 0x1p31f, false, false};
     case Op::kLesser:
-      return Spanning({std::min(a.low, b.low), a.nan ? b.high : std::min(a.high, b.high)}, b.nan, zeros);
+      return Spanning({std::min(a.low, b.low), a.nan ? b.high : std::min(a.high, b.high)}, b.nan,
+                      zeros);
     case Op::kGreater:
       // -0 is not greater than anything from +0 up.
       return Spanning({a.nan ? b.low : std::max(a.low, b.low), std::max(a.high, b.high)}, b.nan,
                       b.negative_zero || (a.negative_zero && b.low < 0));
     case Op::kSelect: {
       const Range c = operand(2);
-      return Spanning({b.low, b.high, c.low, c.high}, b.nan || c.nan, b.negative_zero || c.negative_zero);
+      return Spanning({b.low, b.high, c.low, c.high}, b.nan || c.nan,
+                      b.negative_zero || c.negative_zero);
     }
     default: return {};
   }
@@ -90,7 +97,8 @@ Range Facts::RangeOf(const Instr& instr) const {
 bool Facts::IsSeparable(Value v) {
   if (code_[v].op != Op::kSample) return false;
   const auto [u, w, lod_x, lod_y, direct] = code_[v].args;
-  return ((*this)[u].rate | (*this)[lod_x].rate | Rate::kColumn) == Rate::kColumn && ((*this)[w].rate | (*this)[lod_y].rate | Rate::kRow) == Rate::kRow;
+  return ((*this)[u].rate | (*this)[lod_x].rate | Rate::kColumn) == Rate::kColumn &&
+         ((*this)[w].rate | (*this)[lod_y].rate | Rate::kRow) == Rate::kRow;
 }
 
 Fact Facts::operator[](Value v) {
@@ -99,10 +107,13 @@ Fact Facts::operator[](Value v) {
     Fact fact;
     if (IsFetch(instr.op)) {
       fact.from_texel = true;
-      const bool is_float = instr.op == Op::kCanvas ? resources_.float_target : resources_.sites[instr.imm].is_float;
+      const bool is_float =
+          instr.op == Op::kCanvas ? resources_.float_target : resources_.sites[instr.imm].is_float;
       if (!is_float) fact.range = {0, 1, false, false};
     } else if (IsPure(instr.op)) {
-      fact.rate = instr.op == Op::kFragX ? Rate::kColumn : instr.op == Op::kFragY ? Rate::kRow : Rate::kFrame;
+      fact.rate = instr.op == Op::kFragX   ? Rate::kColumn
+                  : instr.op == Op::kFragY ? Rate::kRow
+                                           : Rate::kFrame;
       ForEachArg(instr, [&](Value arg) {
         fact.rate = fact.rate | facts_[arg].rate;
         fact.from_texel = fact.from_texel || facts_[arg].from_texel;

@@ -22,7 +22,8 @@ struct Range {
   bool negative_zero = true;
 
   bool IsFinite() const {
-    return !nan && low >= -std::numeric_limits<float>::max() && high <= std::numeric_limits<float>::max();
+    return !nan && low >= -std::numeric_limits<float>::max() &&
+           high <= std::numeric_limits<float>::max();
   }
   bool IsPositiveOrZero() const { return !nan && low >= 0 && !negative_zero; }
   // Times a zero, such a value gives that same zero.

@@ -14,7 +14,8 @@ constexpr int kDeepest = 12;
 // Builds conditions under which a value equals a channel of one fetch, but for the sign of zero.
 class Matcher {
  public:
-  Matcher(Builder& builder, Facts& facts, Value fetch) : builder_(builder), facts_(facts), fetch_(fetch) {}
+  Matcher(Builder& builder, Facts& facts, Value fetch)
+      : builder_(builder), facts_(facts), fetch_(fetch) {}
 
   Expr IsChannel(Value v, uint32_t channel, int depth = 0) {
     const auto known = known_.find({v, channel});
@@ -33,9 +34,11 @@ class Matcher {
     if (!facts_[v].from_texel && channel != 3) return Bool(false);
     switch (instr.op) {
       case Op::kChannel: return Bool(a == fetch_ && instr.imm == channel);
-      case Op::kSelect: return Select(Make(a), IsChannel(b, channel, depth), IsChannel(c, channel, depth));
+      case Op::kSelect:
+        return Select(Make(a), IsChannel(b, channel, depth), IsChannel(c, channel, depth));
       case Op::kAdd:
-        return (IsChannel(a, channel, depth) && IsZero(b, depth)) || (IsChannel(b, channel, depth) && IsZero(a, depth));
+        return (IsChannel(a, channel, depth) && IsZero(b, depth)) ||
+               (IsChannel(b, channel, depth) && IsZero(a, depth));
       case Op::kMul:
         return (IsChannel(a, channel, depth) && Equal(Make(b), 1.0f)) ||
                (IsChannel(b, channel, depth) && Equal(Make(a), 1.0f));
@@ -111,12 +114,15 @@ Program FindDirectFetches(const Program& program) {
   const uint32_t channels = builder.IsFloat(output.args[3], 1) ? 3 : 4;
   for (Value v = 1; v < program.size(); ++v) {
     const Value fetch = rewriter.renamed[v];
-    if (!IsFetch(program[v].op) || facts[fetch].range.nan || LoopOf(program.code, program[v].guard) != kAlways) continue;
+    if (!IsFetch(program[v].op) || facts[fetch].range.nan ||
+        LoopOf(program.code, program[v].guard) != kAlways)
+      continue;
     Matcher matcher(builder, facts, fetch);
     Expr direct = matcher.IsChannel(output.args[0], 0);
     for (uint32_t c = 1; c < channels; ++c) direct = direct && matcher.IsChannel(output.args[c], c);
     direct.id = Regrouped(builder, facts, direct.id);
-    if (builder.ConstOf(direct.id) != 0U && CanPrecede(builder, direct.id, fetch)) builder.SetDirect(fetch, direct.id);
+    if (builder.ConstOf(direct.id) != 0U && CanPrecede(builder, direct.id, fetch))
+      builder.SetDirect(fetch, direct.id);
   }
   return Schedule(RemoveUnused(std::move(builder).Finish()));
 }

@@ -10,7 +10,9 @@ Value OutermostGuard(const PerValue<Instr>& code, const Instr& instr) {
   for (Value loop = LoopOf(code, guard); loop != kAlways; loop = LoopOf(code, guard)) {
     // A fetch in a branch may be too rarely needed to be worth doing in advance.
     bool stays = IsFetch(instr.op) && guard != loop;
-    ForEachArg(instr, [&](Value arg) { stays = stays || arg == loop || Encloses(code, loop, code[arg].guard); });
+    ForEachArg(instr, [&](Value arg) {
+      stays = stays || arg == loop || Encloses(code, loop, code[arg].guard);
+    });
     if (stays) break;
     guard = code[loop].guard;
   }

@@ -14,7 +14,11 @@ constexpr int kWorthGuarding = 24;
 class Narrower {
  public:
   explicit Narrower(const Program& source)
-      : source_(source), program_(source), facts_(source), needed_(source.code.size(), kNoValue), pinned_(source.code.size()) {
+      : source_(source),
+        program_(source),
+        facts_(source),
+        needed_(source.code.size(), kNoValue),
+        pinned_(source.code.size()) {
     for (Value v = 1; v < source.size(); ++v) {
       const Instr& instr = source[v];
       if (instr.op == Op::kWithin) guards_[KeyOf(instr.guard, instr.args[1], Test::kTrue)] = v;
@@ -58,15 +62,20 @@ class Narrower {
   void Use(Value v, Value guard) {
     // A value does not move into a loop.
     const Value home_loop = LoopOf(program_.code, source_[v].guard);
-    for (Value loop = LoopOf(program_.code, guard); loop > home_loop; loop = LoopOf(program_.code, guard)) {
+    for (Value loop = LoopOf(program_.code, guard); loop > home_loop;
+         loop = LoopOf(program_.code, guard)) {
       guard = program_[loop].guard;
     }
     needed_[v] = needed_[v] == kNoValue ? guard : CommonGuard(program_.code, needed_[v], guard);
   }
 
-  bool CanMove(Value v) { return IsPure(source_[v].op) && !pinned_[v] && facts_[v].rate == Rate::kPixel; }
+  bool CanMove(Value v) {
+    return IsPure(source_[v].op) && !pinned_[v] && facts_[v].rate == Rate::kPixel;
+  }
 
-  bool IsColour(Value v) { return CanMove(v) && facts_[v].from_texel && facts_[v].range.VanishesTimesZero(); }
+  bool IsColour(Value v) {
+    return CanMove(v) && facts_[v].from_texel && facts_[v].range.VanishesTimesZero();
+  }
 
   void Place(Value v) {
     const Instr& instr = source_[v];
@@ -108,7 +117,8 @@ class Narrower {
       for (Value g = program_[v].guard; g != kAlways; g = program_[g].guard) cost[g] += own;
     }
     for (Instr& instr : program_.code) {
-      while (instr.op != Op::kWithin && program_[instr.guard].op == Op::kWithin && cost[instr.guard] < kWorthGuarding) {
+      while (instr.op != Op::kWithin && program_[instr.guard].op == Op::kWithin &&
+             cost[instr.guard] < kWorthGuarding) {
         instr.guard = program_[instr.guard].guard;
       }
     }
@@ -125,6 +135,8 @@ class Narrower {
 
 }  // namespace
 
-Program NarrowGuards(const Program& program) { return Schedule(RemoveUnused(Narrower(program).Run())); }
+Program NarrowGuards(const Program& program) {
+  return Schedule(RemoveUnused(Narrower(program).Run()));
+}
 
 }  // namespace softshade::ir

@@ -76,7 +76,8 @@ class Scheduler {
         int depth = 0;
         Value g = guard;
         for (; g != current && g != kAlways; g = program_[g].guard) --depth;
-        if (g == current) best = std::max(best, std::optional(std::tuple(depth, *values.rbegin(), guard)));
+        if (g == current)
+          best = std::max(best, std::optional(std::tuple(depth, *values.rbegin(), guard)));
       }
       if (best) return std::get<2>(*best);
     }

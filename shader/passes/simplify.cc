@@ -24,7 +24,8 @@ class Simplifier {
     if (!IsLaneOp(instr.op)) return std::nullopt;
     if (const auto choice = OfChoices(instr.op, a, b)) return choice;
     if (const auto result = Identity(instr.op, a, b)) return result;
-    const bool commutes = instr.op == Op::kAdd || instr.op == Op::kMul || instr.op == Op::kIAdd || instr.op == Op::kIMul;
+    const bool commutes = instr.op == Op::kAdd || instr.op == Op::kMul || instr.op == Op::kIAdd ||
+                          instr.op == Op::kIMul;
     return commutes ? Identity(instr.op, b, a) : std::nullopt;
   }
 
@@ -39,7 +40,8 @@ class Simplifier {
   std::optional<Choice> AsChoice(Value v) const {
     if (v == kNoValue || builder_.ConstOf(v)) return Choice{kAlways, v, v};
     const auto [condition, a, b, unused, also_unused] = builder_[v].args;
-    if (builder_[v].op != Op::kSelect || !builder_.ConstOf(a) || !builder_.ConstOf(b)) return std::nullopt;
+    if (builder_[v].op != Op::kSelect || !builder_.ConstOf(a) || !builder_.ConstOf(b))
+      return std::nullopt;
     return Choice{condition, a, b};
   }
 
@@ -48,9 +50,11 @@ class Simplifier {
     const std::optional<Choice> x = AsChoice(a);
     const std::optional<Choice> y = AsChoice(b);
     if (!x || !y) return std::nullopt;
-    const Value outcomes[] = {builder_.Emit(op, x->if_true, y->if_true), builder_.Emit(op, x->if_true, y->if_false),
-                              builder_.Emit(op, x->if_false, y->if_true), builder_.Emit(op, x->if_false, y->if_false)};
-    if (x->condition == y->condition) return builder_.Select(x->condition, outcomes[0], outcomes[3]);
+    const Value outcomes[] = {
+        builder_.Emit(op, x->if_true, y->if_true), builder_.Emit(op, x->if_true, y->if_false),
+        builder_.Emit(op, x->if_false, y->if_true), builder_.Emit(op, x->if_false, y->if_false)};
+    if (x->condition == y->condition)
+      return builder_.Select(x->condition, outcomes[0], outcomes[3]);
     Value other = outcomes[0];
     Value is_first[4];
     for (size_t i = 0; i < 4; ++i) {
@@ -59,8 +63,9 @@ class Simplifier {
       if (other != outcomes[0] && other != outcomes[i]) return std::nullopt;
       other = outcomes[i];
     }
-    const Value condition = builder_.Select(x->condition, builder_.Select(y->condition, is_first[0], is_first[1]),
-                                            builder_.Select(y->condition, is_first[2], is_first[3]));
+    const Value condition =
+        builder_.Select(x->condition, builder_.Select(y->condition, is_first[0], is_first[1]),
+                        builder_.Select(y->condition, is_first[2], is_first[3]));
     return builder_.Select(condition, outcomes[0], other);
   }
 
@@ -82,17 +87,20 @@ class Simplifier {
       case Op::kDiv:
         if (number == 1) return a;
         // The reciprocal of a power of two is exact.
-        if (bits && (*bits & 0x007fffffU) == 0 && std::isnormal(number) && std::isnormal(1 / number)) {
+        if (bits && (*bits & 0x007fffffU) == 0 && std::isnormal(number) &&
+            std::isnormal(1 / number)) {
           return (x * (1 / number)).id;
         }
         return std::nullopt;
       case Op::kNeg: return inner.op == Op::kNeg ? std::optional(inner.args[0]) : std::nullopt;
-      case Op::kBits: return inner.op == Op::kFromBits ? std::optional(inner.args[0]) : std::nullopt;
+      case Op::kBits:
+        return inner.op == Op::kFromBits ? std::optional(inner.args[0]) : std::nullopt;
       case Op::kAbs: return a_if(range.IsPositiveOrZero());
       case Op::kCanonical: return a_if(!range.nan);
       case Op::kMin:
         if (facts_[b].range.nan) return std::nullopt;
-        return !range.nan && number > 0 && range.high <= number ? a : builder_.Emit(Op::kLesser, a, b);
+        return !range.nan && number > 0 && range.high <= number ? a
+                                                                : builder_.Emit(Op::kLesser, a, b);
       case Op::kMax:
         if (facts_[b].range.nan) return std::nullopt;
         return bits == 0U && range.IsPositiveOrZero() ? a : builder_.Emit(Op::kGreater, a, b);

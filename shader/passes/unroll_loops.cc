@@ -27,7 +27,8 @@ std::optional<int> Iterate(const Program& program, Rewriter& rewriter, Value loo
       const Instr instr = rewriter.Translate(v);
       renamed[v] = rewriter.builder.Add(instr);
     }
-    const std::optional<uint32_t> again = rewriter.builder.ConstOf(renamed[program[repeat].args[0]]);
+    const std::optional<uint32_t> again =
+        rewriter.builder.ConstOf(renamed[program[repeat].args[0]]);
     if (!again) break;
     if (*again == 0) return std::max(count, 1);
     std::vector<Value> next;
@@ -41,11 +42,13 @@ std::optional<int> Iterate(const Program& program, Rewriter& rewriter, Value loo
 Value StandIn(const Instr& outer, Value number, Rate rate, Builder& builder) {
   if (outer.op == Op::kConst) return builder.Const(outer.type, outer.imm);
   constexpr std::array kByRate{Op::kUniform, Op::kFragX, Op::kFragY, Op::kLoad};
-  return builder.Emit(kByRate[static_cast<size_t>(rate)], outer.type, {}, static_cast<uint32_t>(number));
+  return builder.Emit(kByRate[static_cast<size_t>(rate)], outer.type, {},
+                      static_cast<uint32_t>(number));
 }
 
 // Unrolls the loop on trial. Gives the instructions that doing so adds, if it is worth them.
-std::optional<int> GrowthIfWorthIt(const Program& program, Facts& facts, const PerValue<bool>& is_scalar, Value loop, Value repeat) {
+std::optional<int> GrowthIfWorthIt(const Program& program, Facts& facts,
+                                   const PerValue<bool>& is_scalar, Value loop, Value repeat) {
   if (repeat - loop > kLargestLoop / 2) return std::nullopt;
   Rewriter trial(program);
   int body_cost = 0;
@@ -54,7 +57,8 @@ std::optional<int> GrowthIfWorthIt(const Program& program, Facts& facts, const P
     // What depends only on the counter is computed once for a span, so costs little as it is.
     if (!is_scalar[v]) body_cost += Info(program[v].op).cost;
     const auto stand_in = [&](Value outer) {
-      if (outer < loop && trial.renamed[outer] == kNoValue) trial.renamed[outer] = StandIn(program[outer], outer, facts[outer].rate, trial.builder);
+      if (outer < loop && trial.renamed[outer] == kNoValue)
+        trial.renamed[outer] = StandIn(program[outer], outer, facts[outer].rate, trial.builder);
     };
     stand_in(program[v].guard);
     ForEachArg(program[v], stand_in);
@@ -90,7 +94,8 @@ Program UnrollInnermost(const Program& program, int& budget) {
   const PerValue<bool> is_scalar = FindScalars(program);
   PerValue<bool> is_chosen(program.code.size());
   for (const auto& [depth, loop] : by_depth) {
-    const std::optional<int> growth = budget > 0 ? GrowthIfWorthIt(program, facts, is_scalar, loop, ends[loop]) : std::nullopt;
+    const std::optional<int> growth =
+        budget > 0 ? GrowthIfWorthIt(program, facts, is_scalar, loop, ends[loop]) : std::nullopt;
     is_chosen[loop] = growth && *growth <= budget;
     if (is_chosen[loop]) budget -= *growth;
   }
@@ -102,7 +107,8 @@ Program UnrollInnermost(const Program& program, int& budget) {
       continue;
     }
     Iterate(program, rewriter, v, ends[v]);
-    for (v = ends[v]; program[v + 1].op == Op::kResult; ++v) rewriter.renamed[v + 1] = rewriter.renamed[program[v + 1].args[0]];
+    for (v = ends[v]; program[v + 1].op == Op::kResult; ++v)
+      rewriter.renamed[v + 1] = rewriter.renamed[program[v + 1].args[0]];
   }
   return RemoveUnused(std::move(rewriter.builder).Finish());
 }

@@ -129,7 +129,8 @@ std::optional<Exprs> Lowering::Composite(const Instruction& instruction) {
     case Code::OpCompositeInsert: {
       Exprs whole = Get(operands[1]);
       const Exprs part = Get(operands[0]);
-      std::copy(part.begin(), part.end(), whole.begin() + offset_of(operands[1], operands.subspan(2)));
+      std::copy(part.begin(), part.end(),
+                whole.begin() + offset_of(operands[1], operands.subspan(2)));
       return whole;
     }
     case Code::OpVectorShuffle: {
@@ -141,7 +142,8 @@ std::optional<Exprs> Lowering::Composite(const Instruction& instruction) {
     case Code::OpVectorExtractDynamic:
     case Code::OpVectorInsertDynamic: {
       Exprs vector = Get(operands[0]);
-      const Expr index = ClampIndex(Get(operands.back()).front(), static_cast<int>(vector.size()), "vector");
+      const Expr index =
+          ClampIndex(Get(operands.back()).front(), static_cast<int>(vector.size()), "vector");
       Expr picked = vector.front();
       for (int i = 0; Expr & part : vector) {
         const Expr here = Equal(index, i++);
@@ -158,7 +160,8 @@ std::optional<Exprs> Lowering::Arithmetic(const Instruction& instruction) {
   if (instruction.type == 0 || instruction.operands.empty()) return std::nullopt;
   // A literal that was hidden from glslang's folding.
   const Instruction& first = module_.Definition(instruction[0]);
-  if (first.code == Code::OpLoad && module_.NameOf(first[0]) == kZeroName) return Get(instruction[1]);
+  if (first.code == Code::OpLoad && module_.NameOf(first[0]) == kZeroName)
+    return Get(instruction[1]);
 
   std::vector<Exprs> x;
   for (const Id operand : instruction.operands) x.push_back(Get(operand));
@@ -175,7 +178,8 @@ std::optional<Exprs> Lowering::Arithmetic(const Instruction& instruction) {
     case Code::OpAny:
     case Code::OpAll: {
       Expr all = x[0].front();
-      for (const Expr part : x[0]) all = all(instruction.code == Code::OpAny ? Op::kOr : Op::kAnd, part);
+      for (const Expr part : x[0])
+        all = all(instruction.code == Code::OpAny ? Op::kOr : Op::kAnd, part);
       return Exprs{all};
     }
     default: break;
@@ -188,7 +192,8 @@ std::optional<Exprs> Lowering::Arithmetic(const Instruction& instruction) {
     if (const auto pair = ComponentPair(instruction.code, parts.front(), parts.back())) {
       std::tie(result[i], result[count / 2 + i]) = *pair;
     } else if (const auto part = Component(instruction.code, TypeFor(type.scalar), parts)) {
-      const bool is_remainder = instruction.code == Code::OpSMod || instruction.code == Code::OpSRem;
+      const bool is_remainder =
+          instruction.code == Code::OpSMod || instruction.code == Code::OpSRem;
       result[i] = is_remainder ? Through({ir::Probe::Kind::kCall, "%"}, *part, parts) : *part;
     } else {
       return std::nullopt;

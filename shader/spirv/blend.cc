@@ -32,7 +32,8 @@ void EmitOutput(Exprs colour, Expr discarded, const Variant& variant) {
   ir::Value out[4];
   for (uint32_t c = 0; c < 4; ++c) {
     const Expr under{&builder, builder.Emit(Op::kChannel, Type::kFloat, {canvas}, c)};
-    Expr result = Select(discarded, under, Blended(output.blend, colour[c], colour[3], under, c == 3));
+    Expr result =
+        Select(discarded, under, Blended(output.blend, colour[c], colour[3], under, c == 3));
     if (c == 3 && output.opaque) result = result.With(1.0f);
     out[c] = (variant.float_target ? WithKnownBits(result) : result).id;
   }

@@ -135,7 +135,8 @@ const char* RestrictedName(uint32_t function) {
 
 Exprs Lowering::Builtin(const Instruction& instruction) {
   const uint32_t function = instruction[1];
-  if (function == GLSLstd450Modf || function == GLSLstd450Frexp || function == GLSLstd450FrexpStruct) {
+  if (function == GLSLstd450Modf || function == GLSLstd450Frexp ||
+      function == GLSLstd450FrexpStruct) {
     Exprs first;
     Exprs second;
     for (const Expr x : Get(instruction[2])) {
@@ -161,7 +162,8 @@ Exprs Lowering::Builtin(const Instruction& instruction) {
     const std::optional<Expr> part = Component(function, parts);
     if (!part) Refuse(fmt::format("GLSL.std.450 function {}", function));
     const char* const name = RestrictedName(function);
-    result.push_back(name != nullptr ? Through({ir::Probe::Kind::kCall, name}, *part, parts) : *part);
+    result.push_back(name != nullptr ? Through({ir::Probe::Kind::kCall, name}, *part, parts)
+                                     : *part);
   }
   return result;
 }

@@ -15,7 +15,8 @@ std::vector<Id> Successors(const Block& block) {
   if (last.code == Code::OpBranch) return {last[0]};
   if (last.code == Code::OpBranchConditional) return {last[1], last[2]};
   std::vector<Id> labels;
-  for (size_t i = 1; last.code == Code::OpSwitch && i < last.operands.size(); i += 2) labels.push_back(last[i]);
+  for (size_t i = 1; last.code == Code::OpSwitch && i < last.operands.size(); i += 2)
+    labels.push_back(last[i]);
   return labels;
 }
 
@@ -39,10 +40,13 @@ bool AlwaysLeaves(const Function& function, Id start, Id merge, Id exit) {
 std::vector<Id> LeavingArms(const Function& function, std::span<const Block> loop) {
   std::vector<Id> arms;
   for (const Block& block : loop) {
-    if (block.merge.code != Code::OpSelectionMerge || block.body.back().code != Code::OpBranchConditional) continue;
+    if (block.merge.code != Code::OpSelectionMerge ||
+        block.body.back().code != Code::OpBranchConditional)
+      continue;
     for (const Id arm : Successors(block)) {
       const bool has_work = function.blocks[function.block_of.at(arm)].body.size() > 1;
-      if (has_work && AlwaysLeaves(function, arm, block.merge[0], loop.front().merge[0])) arms.push_back(arm);
+      if (has_work && AlwaysLeaves(function, arm, block.merge[0], loop.front().merge[0]))
+        arms.push_back(arm);
     }
   }
   return arms;
@@ -125,7 +129,8 @@ Exits Lowering::RunBlock(const Block& block) {
 }
 
 Exits Lowering::Jump(const Block& from, Id label) {
-  for (const Instruction& phi : frame_->function->blocks[frame_->function->block_of.at(label)].body) {
+  for (const Instruction& phi :
+       frame_->function->blocks[frame_->function->block_of.at(label)].body) {
     if (phi.code != Code::OpPhi) break;
     for (size_t i = 0; i < phi.operands.size(); i += 2) {
       if (phi[i + 1] == from.label) Store(PointerOf(phi.id), Get(phi[i]));
@@ -137,7 +142,8 @@ Exits Lowering::Jump(const Block& from, Id label) {
 Exits Lowering::Branch(const Block& block) {
   const Instruction& branch = block.body.back();
   const Expr condition = Through({ir::Probe::Kind::kBranch, ""}, Get(branch[0]).front());
-  if (const auto known = builder_.ConstOf(condition.id)) return Jump(block, branch[*known != 0 ? 1 : 2]);
+  if (const auto known = builder_.ConstOf(condition.id))
+    return Jump(block, branch[*known != 0 ? 1 : 2]);
   const Value guard = builder_.guard;
   Variables before = variables_;
   builder_.guard = builder_.Within(condition.id);
@@ -167,7 +173,8 @@ Exits Lowering::Switch(const Block& block) {
     cases[frame_->function->block_of.at(jump[i + 1])] = jump[i + 1];
   }
   add(jump[1], !matched);
-  std::erase_if(exits, [&](const auto& exit) { return builder_.ConstOf(exit.second.taken.id) == 0U; });
+  std::erase_if(exits,
+                [&](const auto& exit) { return builder_.ConstOf(exit.second.taken.id) == 0U; });
   std::erase_if(cases, [&](const auto& entry) { return entry.second == block.merge[0]; });
   for (const auto& [position, label] : cases) frame_->stops.insert(label);
   for (const auto& [position, label] : cases) {
@@ -225,7 +232,8 @@ void Lowering::FindWrites(std::span<const Block> blocks, std::set<Id>& written) 
       const auto [callee, is_new] = writes_of_function_.try_emplace(instruction[0]);
       if (is_new) {
         FindWrites(module_.functions.at(instruction[0]).blocks, callee->second);
-        std::erase_if(callee->second, [&](Id id) { return id != kDiscardFlag && !globals_.contains(id); });
+        std::erase_if(callee->second,
+                      [&](Id id) { return id != kDiscardFlag && !globals_.contains(id); });
       }
       written.insert(callee->second.begin(), callee->second.end());
     }
@@ -237,7 +245,8 @@ Exits Lowering::RunLoop(const Block& header) {
   const Function& function = *frame_->function;
   const size_t first = function.block_of.at(header.label);
   std::set<Id> written;
-  const auto blocks = std::span(function.blocks).subspan(first, function.block_of.at(header.merge[0]) - first);
+  const auto blocks =
+      std::span(function.blocks).subspan(first, function.block_of.at(header.merge[0]) - first);
   FindWrites(blocks, written);
   const std::vector<Id> leaving_arms = LeavingArms(function, blocks);
   frame_->stops.insert(leaving_arms.begin(), leaving_arms.end());
@@ -253,7 +262,8 @@ Exits Lowering::RunLoop(const Block& header) {
     const int count = variable == kDiscardFlag ? 1 : module_.TypeOf(pointer.type).scalars;
     for (int i = 0; i < count; ++i) {
       const auto slot = static_cast<size_t>(pointer.slot + i);
-      variables_[slot] = builder_.Emit(Op::kPhi, builder_[variables_[slot]].type, {variables_[slot]});
+      variables_[slot] =
+          builder_.Emit(Op::kPhi, builder_[variables_[slot]].type, {variables_[slot]});
       phis.emplace_back(slot, variables_[slot]);
     }
   }

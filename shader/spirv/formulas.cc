@@ -25,7 +25,8 @@ Expr WithKnownBits(Expr x, int depth) {
     case Op::kChannel: return x;
     case Op::kSelect:
       if (depth == 0) break;
-      return Select(Expr{x.builder, instr.args[0]}, WithKnownBits({x.builder, instr.args[1]}, depth - 1),
+      return Select(Expr{x.builder, instr.args[0]},
+                    WithKnownBits({x.builder, instr.args[1]}, depth - 1),
                     WithKnownBits({x.builder, instr.args[2]}, depth - 1));
     default: break;
   }
@@ -90,7 +91,8 @@ Expr Determinant(const Exprs& matrix, size_t side) {
 
 Exprs Inverse(const Exprs& matrix, size_t side) {
   Exprs adjugate;
-  for (size_t i = 0; i < matrix.size(); ++i) adjugate.push_back(Cofactor(matrix, side, i % side, i / side));
+  for (size_t i = 0; i < matrix.size(); ++i)
+    adjugate.push_back(Cofactor(matrix, side, i % side, i / side));
   return Scale(adjugate, 1.0f / Determinant(matrix, side));
 }
 
@@ -139,7 +141,8 @@ Exprs Unpack(Expr word, int count, bool is_signed) {
   const auto largest = static_cast<float>((1 << (is_signed ? bits - 1 : bits)) - 1);
   Exprs parts;
   for (int i = 0; i < count; ++i) {
-    const Expr field = (word << (32 - bits * (i + 1)))(is_signed ? Op::kSar : Op::kShr, word.With(32 - bits));
+    const Expr field =
+        (word << (32 - bits * (i + 1)))(is_signed ? Op::kSar : Op::kShr, word.With(32 - bits));
     parts.push_back(Max(field(Op::kFromInt) / largest, word.With(-1.0f)));
   }
   return parts;
@@ -150,7 +153,8 @@ Expr Pack(const Exprs& parts, bool is_signed) {
   const auto largest = static_cast<float>((1 << (is_signed ? bits - 1 : bits)) - 1);
   Expr word = parts[0].With(0);
   for (int shift = 0; const Expr part : parts) {
-    const Expr field = (Clamp(part, is_signed ? -1.0f : 0.0f, 1.0f) * largest)(Op::kRound)(Op::kToInt);
+    const Expr field =
+        (Clamp(part, is_signed ? -1.0f : 0.0f, 1.0f) * largest)(Op::kRound)(Op::kToInt);
     word = word | (field & ((1 << bits) - 1)) << shift;
     shift += bits;
   }
@@ -163,7 +167,7 @@ Expr ToHalf(Expr x) {
   const Expr size = bits & 0x7fffffffU;
   const Expr normal = (size - (112 << 23) + 0xfff + ((size >> 13) & 1)) >> 13;
   // Next to 0.5, a float's last bit is worth a denormal half's last bit.
-  const Expr denormal = (size(Op::kFromBits) + 0.5f)(Op::kBits) - 0x3f000000;
+  const Expr denormal = (size(Op::kFromBits) + 0.5f)(Op::kBits)-0x3f000000;
   const Expr huge = Select(0x7f800000 < size, 0x7e00, 0x7c00);
   return Select(size < (113 << 23), denormal, Select(size < (143 << 23), normal, huge)) |
          ((bits >> 16) & 0x8000);
@@ -183,7 +187,8 @@ Expr BitCount(Expr x) {
 }
 
 Expr BitReverse(Expr x) {
-  for (int shift = 1; const int mask : {0x55555555, 0x33333333, 0x0f0f0f0f, 0x00ff00ff, 0x0000ffff}) {
+  for (int shift = 1;
+       const int mask : {0x55555555, 0x33333333, 0x0f0f0f0f, 0x00ff00ff, 0x0000ffff}) {
     x = ((x >> shift) & mask) | (x & mask) << shift;
     shift *= 2;
   }
@@ -201,7 +206,8 @@ Expr LowBits(Expr count) { return Select(31 < count, -1, (1 << count) - 1); }
 // The upper half of an unsigned product.
 Expr HighProduct(Expr a, Expr b) {
   const Expr middle = (a >> 16) * (b & 0xffff) + (((a & 0xffff) * (b & 0xffff)) >> 16);
-  return (a >> 16) * (b >> 16) + (middle >> 16) + (((a & 0xffff) * (b >> 16) + (middle & 0xffff)) >> 16);
+  return (a >> 16) * (b >> 16) + (middle >> 16) +
+         (((a & 0xffff) * (b >> 16) + (middle & 0xffff)) >> 16);
 }
 
 }  // namespace softshade::spirv

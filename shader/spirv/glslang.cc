@@ -29,7 +29,8 @@ constexpr EShMessages kRules = EShMsgSpvRules;
     if (line.starts_with("'' : ")) line.remove_prefix(5);
     while (line.starts_with(' ')) line.remove_prefix(1);
     // An unclosed brace shows up in our own code that follows the user's.
-    while (number > 1 && glsl.OriginOf(number).file < 0 && line.starts_with("syntax error")) --number;
+    while (number > 1 && glsl.OriginOf(number).file < 0 && line.starts_with("syntax error"))
+      --number;
     glsl.FailAt(glsl.OriginOf(number), line);
   }
   glsl.FailAt({}, log);

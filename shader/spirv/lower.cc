@@ -35,7 +35,8 @@ Exprs Lowering::UniformValue(Id type, int& word, int& texture) {
   if (info.kind == TypeInfo::Kind::kScalar) {
     const int index = word++;
     if (std::binary_search(variant_.ones.begin(), variant_.ones.end(), index)) return {Float(1)};
-    return {Make(builder_.Emit(Op::kUniform, TypeFor(info.scalar), {}, static_cast<uint32_t>(index)))};
+    return {
+        Make(builder_.Emit(Op::kUniform, TypeFor(info.scalar), {}, static_cast<uint32_t>(index)))};
   }
   Exprs value;
   const size_t parts = std::max(info.members.size(), static_cast<size_t>(info.length));
@@ -130,7 +131,8 @@ void Lowering::Show(ir::Probe probe, const Exprs& values) {
 // `value` by way of a probe, so that an observer can follow it from here.
 Expr Lowering::Through(ir::Probe probe, Expr value, const Exprs& shown) {
   if (!variant_.probes || builder_.line == 0) return value;
-  ir::Instr instr{.op = Op::kProbe, .type = value.type(), .guard = builder_.guard, .line = builder_.line};
+  ir::Instr instr{
+      .op = Op::kProbe, .type = value.type(), .guard = builder_.guard, .line = builder_.line};
   instr.args[0] = value.id;
   for (size_t i = 0; i < shown.size(); ++i) instr.args.at(i + 1) = shown[i].id;
   instr.imm = static_cast<uint32_t>(builder_.resources().probes.size());

@@ -46,7 +46,7 @@ class Lowering {
   ir::Program Run() &&;
 
  private:
-  static constexpr Id kReturn = 0;      // The label that returning jumps to.
+  static constexpr Id kReturn = 0;       // The label that returning jumps to.
   static constexpr Id kDiscardFlag = 0;  // The pseudo-variable that `discard` sets. It has slot 0.
 
   // One inlined call.
@@ -132,12 +132,14 @@ class Lowering {
   std::map<std::string, int> unset_lines_;  // Where each variable that may be unset is declared.
   std::map<Id, std::set<Id>> writes_of_function_;
   std::map<std::vector<uint32_t>, int> tables_;
-  std::set<Value> merges_;     // The Selects that join branches.
+  std::set<Value> merges_;      // The Selects that join branches.
   ir::PerValue<bool> partial_;  // See IsPartial.
 };
 
 inline Type TypeFor(Scalar scalar) {
-  return scalar == Scalar::kFloat ? Type::kFloat : scalar == Scalar::kBool ? Type::kBool : Type::kInt;
+  return scalar == Scalar::kFloat  ? Type::kFloat
+         : scalar == Scalar::kBool ? Type::kBool
+                                   : Type::kInt;
 }
 
 }  // namespace softshade::spirv

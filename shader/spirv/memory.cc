@@ -1,5 +1,6 @@
 // Variables, and pointers into them. Most become plain values, and an index known only at run time
-// becomes a chain of Selects. Long constant arrays go to the table, and long written ones to memory.
+// becomes a chain of Selects. Long constant arrays go to the table, and long written ones to
+// memory.
 #include <fmt/core.h>
 
 #include "core/limits.h"
@@ -19,14 +20,16 @@ void Lowering::FindArraysForMemory() {
     for (const Block& block : function.blocks) {
       for (const Instruction& instruction : block.body) {
         if (instruction.code == Code::OpStore) {
-          stores[module_.RootOf(instruction[0])] += module_.RootOf(instruction[0]) == instruction[0] ? 1 : 2;
+          stores[module_.RootOf(instruction[0])] +=
+              module_.RootOf(instruction[0]) == instruction[0] ? 1 : 2;
         }
         if (instruction.code != Code::OpAccessChain) continue;
         const Id whole = module_.TypeOf(module_.Definition(instruction[0]).type).element;
         Id type = whole;
         for (const Id index : instruction.operands.subspan(1)) {
           const auto* constant = module_.Constant(index);
-          if (constant == nullptr && module_.TypeOf(type).length > kLongestChain) indexed_types.insert(whole);
+          if (constant == nullptr && module_.TypeOf(type).length > kLongestChain)
+            indexed_types.insert(whole);
           type = module_.Part(type, constant != nullptr ? constant->front() : 0).first;
         }
       }
@@ -114,7 +117,8 @@ std::optional<Exprs> Lowering::LoadFromTable(const Pointer& pointer, int count) 
   if (is_new) table.insert(table.end(), words.begin(), words.end());
   Exprs value = Zeros(pointer.type);
   for (int i = 0; Expr & part : value) {
-    part = Make(builder_.Emit(Op::kTable, part.type(), {(*pointer.offset + (start->second + i++)).id}));
+    part = Make(
+        builder_.Emit(Op::kTable, part.type(), {(*pointer.offset + (start->second + i++)).id}));
   }
   return value;
 }
@@ -124,17 +128,22 @@ Exprs Lowering::Load(const Pointer& pointer) {
   Exprs value;
   if (pointer.array >= 0) {
     for (const Scalar scalar : module_.ScalarsOf(pointer.type)) {
-      const Expr index = pointer.offset.value_or(Int(0)) + (pointer.slot + static_cast<int>(value.size()));
-      value.push_back(Make(builder_.Emit(Op::kLoad, TypeFor(scalar), {index.id}, static_cast<uint32_t>(pointer.array))));
+      const Expr index =
+          pointer.offset.value_or(Int(0)) + (pointer.slot + static_cast<int>(value.size()));
+      value.push_back(Make(builder_.Emit(Op::kLoad, TypeFor(scalar), {index.id},
+                                         static_cast<uint32_t>(pointer.array))));
     }
     return value;
   }
   if (std::optional<Exprs> constants = LoadFromTable(pointer, count)) return *constants;
   for (int i = 0; i < count; ++i) {
-    const auto at = [&](int choice) { return Make(variables_[static_cast<size_t>(pointer.slot + choice + i)]); };
+    const auto at = [&](int choice) {
+      return Make(variables_[static_cast<size_t>(pointer.slot + choice + i)]);
+    };
     Expr part = at(0);
     for (size_t k = 1; k < pointer.choices.size(); ++k) {
-      part = Select(Equal(pointer.offset.value(), pointer.choices[k]), at(pointer.choices[k]), part);
+      part =
+          Select(Equal(pointer.offset.value(), pointer.choices[k]), at(pointer.choices[k]), part);
     }
     value.push_back(part);
   }
@@ -145,11 +154,13 @@ void Lowering::Store(const Pointer& pointer, const Exprs& value) {
   for (int slot = pointer.slot; const Expr part : value) {
     if (pointer.array >= 0) {
       const Expr index = pointer.offset.value_or(Int(0)) + slot;
-      builder_.Emit(Op::kStore, Type::kNone, {index.id, part.id}, static_cast<uint32_t>(pointer.array));
+      builder_.Emit(Op::kStore, Type::kNone, {index.id, part.id},
+                    static_cast<uint32_t>(pointer.array));
     } else {
       for (const int choice : pointer.choices) {
         Value& variable = variables_[static_cast<size_t>(slot + choice)];
-        variable = pointer.offset ? Select(Equal(*pointer.offset, choice), part, Make(variable)).id : part.id;
+        variable = pointer.offset ? Select(Equal(*pointer.offset, choice), part, Make(variable)).id
+                                  : part.id;
       }
     }
     ++slot;
@@ -181,11 +192,16 @@ Exprs Lowering::Read(const Pointer& pointer) {
   Exprs value = Load(pointer);
   if (unset_lines_.empty()) return value;
   // What an `out` parameter has not written is read when the caller copies it back.
-  const auto declared = pointer.name == "param" ? unset_lines_.begin() : unset_lines_.find(pointer.name.substr(0, pointer.name.find_first_of(".[")));
+  const auto declared =
+      pointer.name == "param"
+          ? unset_lines_.begin()
+          : unset_lines_.find(pointer.name.substr(0, pointer.name.find_first_of(".[")));
   if (declared == unset_lines_.end()) return value;
-  const int line = std::exchange(builder_.line, builder_.line != 0 ? builder_.line : declared->second);
+  const int line =
+      std::exchange(builder_.line, builder_.line != 0 ? builder_.line : declared->second);
   for (Expr& part : value) {
-    if (part.type() != Type::kBool) part = Through({ir::Probe::Kind::kUnsetRead, pointer.name}, part);
+    if (part.type() != Type::kBool)
+      part = Through({ir::Probe::Kind::kUnsetRead, pointer.name}, part);
   }
   builder_.line = line;
   return value;
@@ -198,11 +214,15 @@ void Lowering::Assign(const Instruction& store) {
   const Exprs value = Get(store[1]);
   Store(pointer, value);
   // glslang names its own temporaries like this.
-  if (!variant_.probes || pointer.name.empty() || pointer.name == "param" || pointer.name == "indexable") return;
+  if (!variant_.probes || pointer.name.empty() || pointer.name == "param" ||
+      pointer.name == "indexable")
+    return;
   const bool is_unsigned = module_.TypeOf(pointer.type).scalar == Scalar::kUint;
   for (size_t first = 0; first < value.size(); first += 4) {
-    const std::span part = std::span(value).subspan(first, std::min<size_t>(4, value.size() - first));
-    Show({ir::Probe::Kind::kAssign, pointer.name, static_cast<int>(first), is_unsigned}, {part.begin(), part.end()});
+    const std::span part =
+        std::span(value).subspan(first, std::min<size_t>(4, value.size() - first));
+    Show({ir::Probe::Kind::kAssign, pointer.name, static_cast<int>(first), is_unsigned},
+         {part.begin(), part.end()});
   }
 }
 

@@ -118,10 +118,12 @@ void Module::DeclareType(const Instruction& instruction) {
   const auto repeat = [&](Kind kind, uint32_t length) {
     const TypeInfo& element = TypeOf(instruction[0]);
     if (int64_t{length} * element.scalars > limits::kArrayScalars) {
-      Fail("an array of {} elements is past the limit of {} numbers", length, limits::kArrayScalars);
+      Fail("an array of {} elements is past the limit of {} numbers", length,
+           limits::kArrayScalars);
     }
     const int count = static_cast<int>(length);
-    type = {kind, element.scalar, instruction[0], count, {}, element.scalars * count, element.unsupported};
+    type = {kind, element.scalar,          instruction[0],     count,
+            {},   element.scalars * count, element.unsupported};
   };
   const auto single = [&](Kind kind, Scalar scalar, std::string unsupported) {
     type = {kind, scalar, 0, 0, {}, 1, std::move(unsupported)};

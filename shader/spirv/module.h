@@ -26,11 +26,20 @@ struct Instruction {
 };
 
 struct TypeInfo {
-  enum class Kind : uint8_t { kOther, kScalar, kVector, kMatrix, kArray, kStruct, kSampler, kPointer };
+  enum class Kind : uint8_t {
+    kOther,
+    kScalar,
+    kVector,
+    kMatrix,
+    kArray,
+    kStruct,
+    kSampler,
+    kPointer
+  };
 
   Kind kind = Kind::kOther;
   Scalar scalar = Scalar::kFloat;  // Of everything but structs.
-  Id element = 0;                  // A vector's scalar, a matrix's column, what a pointer points to.
+  Id element = 0;  // A vector's scalar, a matrix's column, what a pointer points to.
   int length = 0;
   std::vector<Id> members;
   int scalars = 0;          // A sampler counts as one: its slot's number.

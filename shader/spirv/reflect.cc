@@ -18,7 +18,8 @@ std::string TypeName(const Module& module, const TypeInfo& type) {
     case Kind::kVector: return fmt::format("{}vec{}", kPrefixes[scalar], type.length);
     case Kind::kMatrix: {
       const int rows = module.TypeOf(type.element).length;
-      return fmt::format("mat{}", type.length) + (rows == type.length ? "" : fmt::format("x{}", rows));
+      return fmt::format("mat{}", type.length) +
+             (rows == type.length ? "" : fmt::format("x{}", rows));
     }
     case Kind::kArray:
       return fmt::format("{}[{}]", TypeName(module, module.TypeOf(type.element)), type.length);

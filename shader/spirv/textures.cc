@@ -6,7 +6,7 @@ namespace {
 
 // As scalar::LevelOfDetail.
 Expr LevelOfDetail(Expr du, Expr dv) {
-  return ((du * du + dv * dv)(Op::kCanonical)(Op::kBits) - 0x3f800000)(Op::kFromInt) * 0x1p-24f;
+  return ((du * du + dv * dv)(Op::kCanonical)(Op::kBits)-0x3f800000)(Op::kFromInt)*0x1p-24f;
 }
 
 }  // namespace
@@ -86,13 +86,17 @@ Lowering::Fetch Lowering::ReadFetch(const Instruction& instruction, size_t first
 
 Exprs Lowering::Sample(const Fetch& fetch, Expr u, Expr v, Expr lod_x, Expr lod_y) {
   std::vector<ir::Site>& sites = builder_.resources().sites;
-  const auto site = static_cast<uint32_t>(std::find(sites.begin(), sites.end(), fetch.site) - sites.begin());
+  const auto site =
+      static_cast<uint32_t>(std::find(sites.begin(), sites.end(), fetch.site) - sites.begin());
   if (site == sites.size()) sites.push_back(fetch.site);
   if (!fetch.traits.mipmaps) lod_x = lod_y = Float(0);
-  const Value texel = builder_.Emit(Op::kSample, Type::kTexel, {u.id, v.id, lod_x.id, lod_y.id}, site);
+  const Value texel =
+      builder_.Emit(Op::kSample, Type::kTexel, {u.id, v.id, lod_x.id, lod_y.id}, site);
   Exprs colour;
   for (uint32_t c = 0; c < 4; ++c) {
-    colour.push_back(fetch.traits.white || (c == 3 && fetch.traits.opaque) ? Float(1) : Make(builder_.Emit(Op::kChannel, Type::kFloat, {texel}, c)));
+    colour.push_back(fetch.traits.white || (c == 3 && fetch.traits.opaque)
+                         ? Float(1)
+                         : Make(builder_.Emit(Op::kChannel, Type::kFloat, {texel}, c)));
   }
   const std::string& name = interface_.textures[static_cast<size_t>(fetch.site.texture)].name;
   Show({ir::Probe::Kind::kFetch, name, 0}, {u, v, Max(lod_x, lod_y)});
@@ -102,7 +106,8 @@ Exprs Lowering::Sample(const Fetch& fetch, Expr u, Expr v, Expr lod_x, Expr lod_
 
 Exprs Lowering::LevelSize(const Fetch& fetch, Expr level) {
   const Expr held = Clamp(level, 0, 31);
-  return {Max(fetch.width(Op::kToInt) >> held, Int(1)), Max(fetch.height(Op::kToInt) >> held, Int(1))};
+  return {Max(fetch.width(Op::kToInt) >> held, Int(1)),
+          Max(fetch.height(Op::kToInt) >> held, Int(1))};
 }
 
 // One level for each axis of the screen. The sampler takes the larger.
@@ -125,7 +130,8 @@ std::optional<Exprs> Lowering::Texture(const Instruction& instruction) {
     Exprs result;
     for (const Expr x : Get(instruction[0])) {
       const Expr first = Derivative(across ? Op::kDiffX : Op::kDiffY, x, coarse);
-      const Expr part = across && down ? Abs(first) + Abs(Derivative(Op::kDiffY, x, coarse)) : first;
+      const Expr part =
+          across && down ? Abs(first) + Abs(Derivative(Op::kDiffY, x, coarse)) : first;
       const char* const name = across && down ? "fwidth" : across ? "dFdx" : "dFdy";
       result.push_back(Through({ir::Probe::Kind::kDerivative, name}, part, {Make(builder_.guard)}));
     }
@@ -150,7 +156,8 @@ std::optional<Exprs> Lowering::Texture(const Instruction& instruction) {
       const Fetch fetch = ReadFetch(instruction, 2);
       Exprs uv = Get(instruction[1]);
       if (code >= Code::OpImageSampleProjImplicitLod) uv = {uv[0] / uv[2], uv[1] / uv[2]};
-      const Exprs lod = fetch.lod || !fetch.traits.mipmaps ? Exprs(2, fetch.lod.value_or(Float(0))) : ImplicitLod(fetch, uv);
+      const Exprs lod = fetch.lod || !fetch.traits.mipmaps ? Exprs(2, fetch.lod.value_or(Float(0)))
+                                                           : ImplicitLod(fetch, uv);
       return Sample(fetch, uv[0], uv[1], lod[0], lod[1]);
     }
 
@@ -162,10 +169,13 @@ std::optional<Exprs> Lowering::Texture(const Instruction& instruction) {
       const Expr y = at[1] + std::exchange(fetch.site.offset_y, 0);
       const Expr level = fetch.lod.value_or(Int(0));
       const Exprs size = LevelSize(fetch, level);
-      const Expr inside = x(Op::kULess, size[0]) && (y(Op::kULess, size[1]) && !fetch.last_level(Op::kToInt)(Op::kULess, level));
+      const Expr inside =
+          x(Op::kULess, size[0]) &&
+          (y(Op::kULess, size[1]) && !fetch.last_level(Op::kToInt)(Op::kULess, level));
       fetch.site.unfiltered = true;
       Exprs colour = Sample(fetch, (x(Op::kFromInt) + 0.5f) / size[0](Op::kFromInt),
-                            (y(Op::kFromInt) + 0.5f) / size[1](Op::kFromInt), level(Op::kFromInt), level(Op::kFromInt));
+                            (y(Op::kFromInt) + 0.5f) / size[1](Op::kFromInt), level(Op::kFromInt),
+                            level(Op::kFromInt));
       for (Expr& channel : colour) channel = Select(inside, channel, 0.0f);
       return colour;
     }
@@ -175,16 +185,22 @@ std::optional<Exprs> Lowering::Texture(const Instruction& instruction) {
       const Exprs uv = Get(instruction[1]);
       const uint32_t channel = builder_.ConstOf(Get(instruction[2]).front().id).value_or(0);
       fetch.site.unfiltered = true;
-      const auto centre = [](Expr u, Expr size, float step) { return (Floor(u * size - 0.5f) + step) / size; };
+      const auto centre = [](Expr u, Expr size, float step) {
+        return (Floor(u * size - 0.5f) + step) / size;
+      };
       Exprs corners;
       for (const auto& [x, y] : {std::pair{0.5f, 1.5f}, {1.5f, 1.5f}, {1.5f, 0.5f}, {0.5f, 0.5f}}) {
-        corners.push_back(Sample(fetch, centre(uv[0], fetch.width, x), centre(uv[1], fetch.height, y), Float(0), Float(0)).at(channel));
+        corners.push_back(Sample(fetch, centre(uv[0], fetch.width, x),
+                                 centre(uv[1], fetch.height, y), Float(0), Float(0))
+                              .at(channel));
       }
       return corners;
     }
 
-    case Code::OpImageQuerySizeLod: return LevelSize(ReadFetch(instruction, 2), Get(instruction[1]).front());
-    case Code::OpImageQueryLevels: return Exprs{ReadFetch(instruction, 1).last_level(Op::kToInt) + 1};
+    case Code::OpImageQuerySizeLod:
+      return LevelSize(ReadFetch(instruction, 2), Get(instruction[1]).front());
+    case Code::OpImageQueryLevels:
+      return Exprs{ReadFetch(instruction, 1).last_level(Op::kToInt) + 1};
     case Code::OpImageQueryLod: {
       const Fetch fetch = ReadFetch(instruction, 2);
       const Exprs lods = ImplicitLod(fetch, Get(instruction[1]));

@@ -19,47 +19,63 @@ void EmitConstants(const ir::Program& program, const Layout& layout, CodeText& c
   if (!program.table.empty()) {
     code.Line("constexpr uint32_t kTable[] = {{");
     for (size_t i = 0; i < program.table.size(); i += 8) {
-      code.Line("{:#010x},", fmt::join(std::span(program.table).subspan(i, std::min<size_t>(8, program.table.size() - i)), ", "));
+      code.Line(
+          "{:#010x},",
+          fmt::join(
+              std::span(program.table).subspan(i, std::min<size_t>(8, program.table.size() - i)),
+              ", "));
     }
     code.Line("}};\n");
   }
   if (layout.fetches.empty()) return;
   code.Line("constexpr FetchInfo kFetches[] = {{");
   for (const auto& [fetch, info] : layout.fetches) {
-    code.Line("{{.texture = {}, .is_float = {}, .unfiltered = {}, .offset_x = {}, .offset_y = {}, .channels = {},", info.texture,
-              info.is_float, info.unfiltered, info.offset_x, info.offset_y, info.channels);
-    code.Line(" .u_slot = {}, .lod_x_slot = {}, .v_slot = {}, .lod_y_slot = {}}},", info.u_slot, info.lod_x_slot, info.v_slot, info.lod_y_slot);
+    code.Line(
+        "{{.texture = {}, .is_float = {}, .unfiltered = {}, .offset_x = {}, .offset_y = {}, "
+        ".channels = {},",
+        info.texture, info.is_float, info.unfiltered, info.offset_x, info.offset_y, info.channels);
+    code.Line(" .u_slot = {}, .lod_x_slot = {}, .v_slot = {}, .lod_y_slot = {}}},", info.u_slot,
+              info.lod_x_slot, info.v_slot, info.lod_y_slot);
   }
   code.Line("}};\n");
 }
 
-void EmitTableFunction(const ir::Program& program, const Layout& layout, const Outline& outline, Rate rate, CodeText& code) {
+void EmitTableFunction(const ir::Program& program, const Layout& layout, const Outline& outline,
+                       Rate rate, CodeText& code) {
   const Expressions spell(program, layout, outline, rate);
   if (rate == Rate::kFrame) code.Line("void PerFrame(const uint32_t* uniforms, uint32_t* out) {{");
-  if (rate == Rate::kColumn) code.Line("void PerColumn(const uint32_t* frame, const float* x, uint32_t* out) {{");
-  if (rate == Rate::kRow) code.Line("void PerRow(const uint32_t* frame, const float* y, uint32_t* out) {{");
+  if (rate == Rate::kColumn)
+    code.Line("void PerColumn(const uint32_t* frame, const float* x, uint32_t* out) {{");
+  if (rate == Rate::kRow)
+    code.Line("void PerRow(const uint32_t* frame, const float* y, uint32_t* out) {{");
   for (Value v = 0; v < program.size(); ++v) {
     if (layout.rates[v] != rate || program[v].op == ir::Op::kConst) continue;
     code.From(program[v].line);
     code.Line("const {} v{} = {};", spell.TypeOf(v), v, spell.Compute(v));
   }
   if (rate == Rate::kFrame) {
-    for (const auto& [v, slot] : layout.frame_slots) code.Line("out[{}] = scalar::Word({});", slot, spell.Read(v));
+    for (const auto& [v, slot] : layout.frame_slots)
+      code.Line("out[{}] = scalar::Word({});", slot, spell.Read(v));
   } else {
     for (const auto& [v, slot] : rate == Rate::kColumn ? layout.column_slots : layout.row_slots) {
-      code.Line("Set{}(out, {}, {});", rate == Rate::kColumn ? "Column" : "Row", slot, spell.ReadBlock(v));
+      code.Line("Set{}(out, {}, {});", rate == Rate::kColumn ? "Column" : "Row", slot,
+                spell.ReadBlock(v));
     }
   }
   code.Line("}}\n");
 }
 
-void EmitDescription(const ir::Program& program, const Layout& layout, const Outline& outline, CodeText& code) {
+void EmitDescription(const ir::Program& program, const Layout& layout, const Outline& outline,
+                     CodeText& code) {
   code.Line("");
   code.Line("constexpr Kernel kKernel = {{");
   code.Line(".block_width = kBlockWidth, .span_blocks = kSpanBlocks,");
-  code.Line(".frame_slots = {}, .column_slots = {}, .row_slots = {},", layout.frame_slots.size(), layout.column_slots.size(), layout.row_slots.size());
-  code.Line(".summarised = {:#x}, .array_blocks = {}{}, .opaque = {},", layout.summarised, ArrayWords(program), outline.stages > 1 ? " * kSpanBlocks" : "", IsOpaque(program));
-  code.Line(".fetches = {}, .fetch_count = {},", layout.fetches.empty() ? "nullptr" : "kFetches", layout.fetches.size());
+  code.Line(".frame_slots = {}, .column_slots = {}, .row_slots = {},", layout.frame_slots.size(),
+            layout.column_slots.size(), layout.row_slots.size());
+  code.Line(".summarised = {:#x}, .array_blocks = {}{}, .opaque = {},", layout.summarised,
+            ArrayWords(program), outline.stages > 1 ? " * kSpanBlocks" : "", IsOpaque(program));
+  code.Line(".fetches = {}, .fetch_count = {},", layout.fetches.empty() ? "nullptr" : "kFetches",
+            layout.fetches.size());
   code.Line(".frame = PerFrame, .columns = PerColumn, .rows = PerRow, .pixels = PerPixel,");
   code.Line("}};");
 }
@@ -73,7 +89,8 @@ KernelSource Transliterate(const Shader& shader, const Variant& variant) {
   const Outline outline(program, layout);
   CodeText code([&](int line) { return shader.OriginOf(line).line; });
   EmitConstants(program, layout, code);
-  for (const Rate rate : {Rate::kFrame, Rate::kColumn, Rate::kRow}) EmitTableFunction(program, layout, outline, rate, code);
+  for (const Rate rate : {Rate::kFrame, Rate::kColumn, Rate::kRow})
+    EmitTableFunction(program, layout, outline, rate, code);
   EmitPixelFunction(program, layout, outline, code);
   EmitDescription(program, layout, outline, code);
   std::vector<int> loop_lines;
@@ -84,7 +101,8 @@ KernelSource Transliterate(const Shader& shader, const Variant& variant) {
 }
 
 std::string WrapForLoading(const KernelSource& source) {
-  return fmt::format(R"(// Generated by softshade. docs/architecture.md explains the shape of a kernel.
+  return fmt::format(
+      R"(// Generated by softshade. docs/architecture.md explains the shape of a kernel.
 #include "simd/kernel-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -99,19 +117,27 @@ HWY_AFTER_NAMESPACE();
 extern "C" __attribute__((visibility("default"))) const softshade::simd::Kernel* softshade_kernel() {{
   return &softshade::simd::HWY_NAMESPACE::kKernel;
 }}
-)", source.body);
+)",
+      source.body);
 }
 
-std::string WrapForBuilding(const std::vector<KernelSource>& kernels, const std::string& file_name, std::string_view packed_source) {
-  if (file_name.find_first_of("\"\\\n") != std::string::npos) Fail("{}: C++ cannot include a file of this name", file_name);
+std::string WrapForBuilding(const std::vector<KernelSource>& kernels, const std::string& file_name,
+                            std::string_view packed_source) {
+  if (file_name.find_first_of("\"\\\n") != std::string::npos)
+    Fail("{}: C++ cannot include a file of this name", file_name);
   // Two files may be linked together, so their names must differ.
   const std::string prefix = "shader_" + Hash(file_name + std::string(packed_source));
   std::string bodies;
   std::string exports;
   for (size_t i = 0; i < kernels.size(); ++i) {
-    bodies += fmt::format("namespace {{\nnamespace kernel{0} {{\n{1}}}\n}}\nconst Kernel* {2}_{0}() {{ return &kernel{0}::kKernel; }}\n", i, kernels[i].body, prefix);
-    exports += fmt::format("HWY_EXPORT({2}_{0});\nconst bool kHas{0} = RegisterPrebuilt(\"{1}\", [](int64_t target) {{ return SOFTSHADE_DISPATCH(target, {2}_{0})(); }});\n",
-                           i, kernels[i].fingerprint, prefix);
+    bodies += fmt::format(
+        "namespace {{\nnamespace kernel{0} {{\n{1}}}\n}}\nconst Kernel* {2}_{0}() {{ return "
+        "&kernel{0}::kKernel; }}\n",
+        i, kernels[i].body, prefix);
+    exports += fmt::format(
+        "HWY_EXPORT({2}_{0});\nconst bool kHas{0} = RegisterPrebuilt(\"{1}\", [](int64_t target) "
+        "{{ return SOFTSHADE_DISPATCH(target, {2}_{0})(); }});\n",
+        i, kernels[i].fingerprint, prefix);
   }
   return fmt::format(R"(// Generated by softshade_add_shader().
 #undef HWY_TARGET_INCLUDE
@@ -137,7 +163,11 @@ const bool kHasSource = RegisterPackedSource(kSource, sizeof kSource);
 }}
 }}
 #endif
-)", file_name, bodies, exports, fmt::join(std::span(reinterpret_cast<const uint8_t*>(packed_source.data()), packed_source.size()), ","));
+)",
+                     file_name, bodies, exports,
+                     fmt::join(std::span(reinterpret_cast<const uint8_t*>(packed_source.data()),
+                                         packed_source.size()),
+                               ","));
 }
 
 }  // namespace softshade::simd

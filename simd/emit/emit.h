@@ -23,6 +23,7 @@ std::string WrapForLoading(const KernelSource& source);
 
 // A translation unit for all targets, to be compiled into a program as `file_name`. It registers
 // the kernels, and `packed_source` for softshade::RegisterPackedSource.
-std::string WrapForBuilding(const std::vector<KernelSource>& kernels, const std::string& file_name, std::string_view packed_source);
+std::string WrapForBuilding(const std::vector<KernelSource>& kernels, const std::string& file_name,
+                            std::string_view packed_source);
 
 }  // namespace softshade::simd

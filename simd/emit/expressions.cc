@@ -20,33 +20,43 @@ constexpr size_t kLongOpsInline = 40;
 
 }  // namespace
 
-int ArrayWords(const ir::Program& program) { return std::accumulate(program.arrays.begin(), program.arrays.end(), 0); }
+int ArrayWords(const ir::Program& program) {
+  return std::accumulate(program.arrays.begin(), program.arrays.end(), 0);
+}
 
 bool IsOpaque(const ir::Program& program) {
   const ir::Instr& alpha = program[program.code.back().args[3]];
-  return !program.float_target && alpha.op == Op::kConst && alpha.imm == std::bit_cast<uint32_t>(1.0f);
+  return !program.float_target && alpha.op == Op::kConst &&
+         alpha.imm == std::bit_cast<uint32_t>(1.0f);
 }
 
-Expressions::Expressions(const ir::Program& program, const Layout& layout, const Outline& outline, Rate rate)
+Expressions::Expressions(const ir::Program& program, const Layout& layout, const Outline& outline,
+                         Rate rate)
     : program_(program), layout_(layout), outline_(outline), rate_(rate) {
   // Only the per-pixel function gains from inlining, and most where loops are deepest.
   std::vector<std::pair<int, Value>> by_depth;
   for (Value v = 0; v < program.size(); ++v) {
-    if (layout.rates[v] != rate || !ir::IsLaneOp(program[v].op) || ir::Info(program[v].op).cost < kLongOp) continue;
+    if (layout.rates[v] != rate || !ir::IsLaneOp(program[v].op) ||
+        ir::Info(program[v].op).cost < kLongOp)
+      continue;
     by_depth.emplace_back(layout.is_scalar[v] ? 0 : -ir::LoopDepth(program.code, v), v);
   }
   std::sort(by_depth.begin(), by_depth.end());
-  for (size_t i = rate == Rate::kPixel ? kLongOpsInline : 0; i < by_depth.size(); ++i) out_of_line_.insert(by_depth[i].second);
+  for (size_t i = rate == Rate::kPixel ? kLongOpsInline : 0; i < by_depth.size(); ++i)
+    out_of_line_.insert(by_depth[i].second);
 }
 
 std::string_view Expressions::TypeOf(Value v) const {
   if (!layout_.is_scalar[v]) return BlockType(program_, v);
-  return program_[v].type == Type::kFloat ? "float" : program_[v].type == Type::kInt ? "uint32_t" : "bool";
+  return program_[v].type == Type::kFloat ? "float"
+         : program_[v].type == Type::kInt ? "uint32_t"
+                                          : "bool";
 }
 
 std::string Expressions::Constant(const ir::Instr& instr) const {
   if (instr.type == Type::kBool) return instr.imm != 0 ? "true" : "false";
-  if (instr.type == Type::kInt) return instr.imm < 4096 ? fmt::format("{}U", instr.imm) : fmt::format("{:#x}U", instr.imm);
+  if (instr.type == Type::kInt)
+    return instr.imm < 4096 ? fmt::format("{}U", instr.imm) : fmt::format("{:#x}U", instr.imm);
   const auto number = std::bit_cast<float>(instr.imm);
   if (!std::isfinite(number)) return fmt::format("scalar::FromBits({:#x}U)", instr.imm);
   const std::string digits = fmt::format("{}", number);
@@ -60,8 +70,10 @@ std::string Expressions::Read(Value v) const {
     const bool in_array = outline_.homes[v].kind == Home::Kind::kArray && !at_hand.contains(v);
     return in_array ? fmt::format("kept{}[b]", v) : fmt::format("v{}", v);
   }
-  if (rate == Rate::kFrame) return fmt::format("Frame<{}>(frame, {})", TypeOf(v), layout_.frame_slots.at(v));
-  if (rate == Rate::kRow) return fmt::format("Row<{}>(rows, {})", TypeOf(v), layout_.row_slots.at(v));
+  if (rate == Rate::kFrame)
+    return fmt::format("Frame<{}>(frame, {})", TypeOf(v), layout_.frame_slots.at(v));
+  if (rate == Rate::kRow)
+    return fmt::format("Row<{}>(rows, {})", TypeOf(v), layout_.row_slots.at(v));
   return fmt::format("Column<{}>(columns, {})", TypeOf(v), layout_.column_slots.at(v));
 }
 
@@ -72,20 +84,26 @@ std::string Expressions::ReadBlock(Value v) const {
 std::string Expressions::LaneOp(Value v) const {
   const ir::Instr& instr = program_[v];
   const ir::OpInfo& info = ir::Info(instr.op);
-  if (!info.spelling.empty()) return fmt::format(fmt::runtime(info.spelling), Read(instr.args[0]), Read(instr.args[1]));
+  if (!info.spelling.empty())
+    return fmt::format(fmt::runtime(info.spelling), Read(instr.args[0]), Read(instr.args[1]));
   const bool is_scalar = layout_.is_scalar[v];
   const bool is_shift = instr.op == Op::kShl || instr.op == Op::kShr || instr.op == Op::kSar;
   std::vector<std::string> operands;
-  ir::ForEachArg(instr, [&](Value arg) { operands.push_back(is_scalar || (is_shift && !operands.empty()) ? Read(arg) : ReadBlock(arg)); });
+  ir::ForEachArg(instr, [&](Value arg) {
+    operands.push_back(is_scalar || (is_shift && !operands.empty()) ? Read(arg) : ReadBlock(arg));
+  });
   const std::string name = fmt::format("{}{}", is_scalar ? "scalar::" : "", info.name);
-  return fmt::format("{}({})", out_of_line_.contains(v) ? "Call<" + name + ">" : name, fmt::join(operands, ", "));
+  return fmt::format("{}({})", out_of_line_.contains(v) ? "Call<" + name + ">" : name,
+                     fmt::join(operands, ", "));
 }
 
 // Blocks take turns with one copy of the arrays, unless there are stages to interleave them.
 std::string Expressions::ArrayOf(const ir::Instr& instr) const {
-  const int first = std::accumulate(program_.arrays.begin(), program_.arrays.begin() + instr.imm, 0);
-  return fmt::format("Array(span, {}{}, {})", outline_.stages > 1 ? fmt::format("b * {} + ", ArrayWords(program_)) : "", first,
-                     program_.arrays[instr.imm]);
+  const int first =
+      std::accumulate(program_.arrays.begin(), program_.arrays.begin() + instr.imm, 0);
+  return fmt::format("Array(span, {}{}, {})",
+                     outline_.stages > 1 ? fmt::format("b * {} + ", ArrayWords(program_)) : "",
+                     first, program_.arrays[instr.imm]);
 }
 
 std::string Expressions::FromWord(Value v, const std::string& word) const {
@@ -98,8 +116,12 @@ std::string Expressions::Known(Value v, int depth) const {
   const Rate rate = layout_.rates[v];
   if (rate == Rate::kFrame) return fmt::format("KnownFrame({})", Read(v));
   if (rate == Rate::kRow) return fmt::format("KnownRow(rows, {})", layout_.row_slots.at(v));
-  if (rate == Rate::kColumn) return layout_.column_slots.at(v) < 64 ? fmt::format("span.known[{}]", layout_.column_slots.at(v)) : "";
-  if (depth == kDeepest || (instr.op != Op::kSelect && ir::Info(instr.op).operand != Type::kBool)) return "";
+  if (rate == Rate::kColumn)
+    return layout_.column_slots.at(v) < 64
+               ? fmt::format("span.known[{}]", layout_.column_slots.at(v))
+               : "";
+  if (depth == kDeepest || (instr.op != Op::kSelect && ir::Info(instr.op).operand != Type::kBool))
+    return "";
   std::vector<std::string> operands;
   bool shows_any = false;
   ir::ForEachArg(instr, [&](Value arg) {
@@ -121,20 +143,27 @@ std::string Expressions::Compute(Value v) const {
     case Op::kFragY: return "FragY(y)";
     case Op::kSelect:
       if (layout_.is_scalar[v]) return fmt::format("{} ? {} : {}", Read(a), Read(b), Read(c));
-      if (layout_.is_scalar[a]) return fmt::format("{} ? {} : {}", Read(a), ReadBlock(b), ReadBlock(c));
+      if (layout_.is_scalar[a])
+        return fmt::format("{} ? {} : {}", Read(a), ReadBlock(b), ReadBlock(c));
       return fmt::format("Select({}, {}, {})", Read(a), ReadBlock(b), ReadBlock(c));
-    case Op::kWithin: return a == ir::kAlways ? ReadBlock(b) : fmt::format("And({}, {})", Read(a), ReadBlock(b));
+    case Op::kWithin:
+      return a == ir::kAlways ? ReadBlock(b) : fmt::format("And({}, {})", Read(a), ReadBlock(b));
     case Op::kTable: return FromWord(v, fmt::format("Table(kTable, {})", Read(a)));
     case Op::kLoad: return FromWord(v, fmt::format("{}.Get({})", ArrayOf(instr), Read(a)));
-    case Op::kStore: return fmt::format("{}.Set({}, Word({}), {})", ArrayOf(instr), Read(a), ReadBlock(b), ReadBlock(instr.guard));
+    case Op::kStore:
+      return fmt::format("{}.Set({}, Word({}), {})", ArrayOf(instr), Read(a), ReadBlock(b),
+                         ReadBlock(instr.guard));
     case Op::kClear: return fmt::format("{}.Clear({})", ArrayOf(instr), ReadBlock(instr.guard));
     case Op::kDiffX: return fmt::format("{}DiffX({})", coarse, ReadBlock(a));
     case Op::kDiffY: return fmt::format("{}DiffY({})", coarse, ReadBlock(a));
     case Op::kCanvas: return program_.float_target ? "FloatCanvas(span, b)" : "Canvas(span, b)";
     case Op::kChannel: return fmt::format("Channel({}, {})", Read(a), instr.imm);
     case Op::kOutput:
-      if (IsOpaque(program_)) return fmt::format("OpaqueOutput(span, b, {}, {}, {})", ReadBlock(a), ReadBlock(b), ReadBlock(c));
-      return fmt::format("{}Output(span, b, {}, {}, {}, {})", program_.float_target ? "Float" : "", ReadBlock(a), ReadBlock(b), ReadBlock(c), ReadBlock(d));
+      if (IsOpaque(program_))
+        return fmt::format("OpaqueOutput(span, b, {}, {}, {})", ReadBlock(a), ReadBlock(b),
+                           ReadBlock(c));
+      return fmt::format("{}Output(span, b, {}, {}, {}, {})", program_.float_target ? "Float" : "",
+                         ReadBlock(a), ReadBlock(b), ReadBlock(c), ReadBlock(d));
     default: return LaneOp(v);
   }
 }

@@ -11,7 +11,8 @@ namespace softshade::simd {
 // text of the user's reaches the compiler.
 class Expressions {
  public:
-  Expressions(const ir::Program& program, const Layout& layout, const Outline& outline, ir::Rate rate);
+  Expressions(const ir::Program& program, const Layout& layout, const Outline& outline,
+              ir::Rate rate);
 
   std::string_view TypeOf(ir::Value v) const;
   // Values that go into an array, and are also at hand as a local.

@@ -19,7 +19,7 @@ struct Layout {
   std::map<ir::Value, int> frame_slots;
   std::map<ir::Value, int> column_slots;
   std::map<ir::Value, int> row_slots;
-  uint64_t summarised = 0;  // As in Kernel.
+  uint64_t summarised = 0;                 // As in Kernel.
   std::map<ir::Value, FetchInfo> fetches;  // Numbered in this order.
 };
 

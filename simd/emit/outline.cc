@@ -14,8 +14,15 @@ using Kind = Node::Kind;
 class Outliner {
  public:
   Outliner(const ir::Program& program, const Layout& layout, Outline& outline)
-      : program_(program), layout_(layout), outline_(outline), nodes_(outline.nodes), ends_(ir::LoopEnds(program)),
-        defined_in_(program.code.size()), scope_of_uses_(program.code.size()), escapes_(program.code.size()), epochs_(program.code.size()) {
+      : program_(program),
+        layout_(layout),
+        outline_(outline),
+        nodes_(outline.nodes),
+        ends_(ir::LoopEnds(program)),
+        defined_in_(program.code.size()),
+        scope_of_uses_(program.code.size()),
+        escapes_(program.code.size()),
+        epochs_(program.code.size()) {
     nodes_.emplace_back();
     outline_.homes.resize(program.code.size());
   }
@@ -49,7 +56,8 @@ class Outliner {
       current_ = Add(Kind::kStage, nodes_[current_].value, current_);
       ++outline_.stages;
     }
-    while (!ir::Encloses(program_.code, nodes_[current_].value, guard)) current_ = nodes_[current_].parent;
+    while (!ir::Encloses(program_.code, nodes_[current_].value, guard))
+      current_ = nodes_[current_].parent;
     std::vector<Value> path;
     for (Value g = guard; g != nodes_[current_].value; g = program_[g].guard) path.push_back(g);
     for (auto g = path.rbegin(); g != path.rend(); ++g) {
@@ -101,12 +109,16 @@ class Outliner {
   void PlaceFetch(Value v) {
     const ir::Instr& instr = program_[v];
     const bool is_separable = layout_.fetches.at(v).u_slot >= 0;
-    const bool is_always = instr.guard == LoopOf(v) && (instr.args[ir::kDirect] == ir::kNoValue || instr.args[ir::kDirect] == ir::kAlways);
+    const bool is_always = instr.guard == LoopOf(v) && (instr.args[ir::kDirect] == ir::kNoValue ||
+                                                        instr.args[ir::kDirect] == ir::kAlways);
     if (!is_separable || !is_always) {
       // Fetches in a row all ask in the stage before the first.
       const std::vector<size_t>& siblings = nodes_[current_].children;
-      const auto before = std::find_if(siblings.rbegin(), siblings.rend(), [&](size_t node) { return nodes_[node].kind != Kind::kFetch; });
-      if (!InStage(current_) && before != siblings.rend() && nodes_[*before].kind == Kind::kStage) current_ = *before;
+      const auto before = std::find_if(siblings.rbegin(), siblings.rend(), [&](size_t node) {
+        return nodes_[node].kind != Kind::kFetch;
+      });
+      if (!InStage(current_) && before != siblings.rend() && nodes_[*before].kind == Kind::kStage)
+        current_ = *before;
       Enter(LoopOf(v));
       Add(Kind::kAsk, v, current_);
       Use(instr.guard, current_);
@@ -122,7 +134,8 @@ class Outliner {
     Enter(LoopOf(loop));
     Add(Kind::kEnter, loop, current_);
     Use(program_[loop].guard, current_);
-    for (Value phi = loop + 1; program_[phi].op == Op::kPhi; ++phi) Use(program_[phi].args[0], current_);
+    for (Value phi = loop + 1; program_[phi].op == Op::kPhi; ++phi)
+      Use(program_[phi].args[0], current_);
     LeaveStage();
     current_ = Add(Kind::kLoop, loop, current_);
     const auto carry = [&](Value v) {
@@ -131,7 +144,8 @@ class Outliner {
     };
     carry(loop);
     for (Value phi = loop + 1; program_[phi].op == Op::kPhi; ++phi) carry(phi);
-    for (Value result = ends_[loop] + 1; program_[result].op == Op::kResult; ++result) carry(result);
+    for (Value result = ends_[loop] + 1; program_[result].op == Op::kResult; ++result)
+      carry(result);
   }
 
   void CloseLoop(Value repeat) {
@@ -139,8 +153,10 @@ class Outliner {
     Enter(loop);
     Add(Kind::kIterate, loop, current_);
     Use(program_[repeat].args[0], current_);
-    for (Value phi = loop + 1; program_[phi].op == Op::kPhi; ++phi) Use(program_[phi].args[1], current_);
-    for (Value result = repeat + 1; program_[result].op == Op::kResult; ++result) Use(program_[result].args[0], current_);
+    for (Value phi = loop + 1; program_[phi].op == Op::kPhi; ++phi)
+      Use(program_[phi].args[1], current_);
+    for (Value result = repeat + 1; program_[result].op == Op::kResult; ++result)
+      Use(program_[result].args[0], current_);
     LeaveStage();
     current_ = nodes_[current_].parent;
   }
@@ -167,11 +183,13 @@ class Outliner {
     const ir::PerValue<ir::Interval> lives = ir::Lifetimes(program_);
     std::map<std::string_view, std::vector<Value>> by_type;
     for (Value v = 1; v < program_.size(); ++v) {
-      if (outline_.homes[v].kind == Home::Kind::kArray) by_type[BlockType(program_, v)].push_back(v);
+      if (outline_.homes[v].kind == Home::Kind::kArray)
+        by_type[BlockType(program_, v)].push_back(v);
     }
     for (const auto& [type, values] : by_type) {
       std::vector<ir::Interval> intervals;
-      for (const Value v : values) intervals.push_back({epochs_[lives[v].first], epochs_[lives[v].last]});
+      for (const Value v : values)
+        intervals.push_back({epochs_[lives[v].first], epochs_[lives[v].last]});
       const std::vector<int> slots = ir::AssignSlots(intervals);
       for (size_t i = 0; i < values.size(); ++i) outline_.homes[values[i]].slot = slots[i];
       outline_.array_counts[type] = *std::max_element(slots.begin(), slots.end()) + 1;
@@ -194,14 +212,17 @@ class Outliner {
   const ir::PerValue<Value> ends_;
   size_t current_ = 0;
   ir::PerValue<size_t> defined_in_;
-  ir::PerValue<size_t> scope_of_uses_;  // The innermost node that holds its definition and all uses.
-  ir::PerValue<bool> escapes_;          // It is read where it may have been skipped.
-  ir::PerValue<int> epochs_;            // How many stages had begun by each instruction.
+  ir::PerValue<size_t>
+      scope_of_uses_;           // The innermost node that holds its definition and all uses.
+  ir::PerValue<bool> escapes_;  // It is read where it may have been skipped.
+  ir::PerValue<int> epochs_;    // How many stages had begun by each instruction.
 };
 
 }  // namespace
 
-Outline::Outline(const ir::Program& program, const Layout& layout) { Outliner(program, layout, *this).Run(); }
+Outline::Outline(const ir::Program& program, const Layout& layout) {
+  Outliner(program, layout, *this).Run();
+}
 
 Value TestOf(const ir::Program& program, const Layout& layout, Value guard) {
   const Value condition = program[guard].args[1];
@@ -210,8 +231,10 @@ Value TestOf(const ir::Program& program, const Layout& layout, Value guard) {
 
 std::string_view BlockType(const ir::Program& program, Value v) {
   const ir::Instr& instr = program[v];
-  if (instr.type != ir::Type::kTexel) return instr.type == ir::Type::kFloat ? "F" : instr.type == ir::Type::kInt ? "I" : "M";
-  const bool is_float = instr.op == Op::kCanvas ? program.float_target : program.sites[instr.imm].is_float;
+  if (instr.type != ir::Type::kTexel)
+    return instr.type == ir::Type::kFloat ? "F" : instr.type == ir::Type::kInt ? "I" : "M";
+  const bool is_float =
+      instr.op == Op::kCanvas ? program.float_target : program.sites[instr.imm].is_float;
   return is_float ? "FloatTexel" : "Texel";
 }
 

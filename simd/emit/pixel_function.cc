@@ -15,9 +15,14 @@ using Kind = Node::Kind;
 
 class PixelPrinter {
  public:
-  PixelPrinter(const ir::Program& program, const Layout& layout, const Outline& outline, CodeText& code)
-      : program_(program), layout_(layout), outline_(outline), code_(code),
-        spell_(program, layout, outline, ir::Rate::kPixel), ends_(ir::LoopEnds(program)) {}
+  PixelPrinter(const ir::Program& program, const Layout& layout, const Outline& outline,
+               CodeText& code)
+      : program_(program),
+        layout_(layout),
+        outline_(outline),
+        code_(code),
+        spell_(program, layout, outline, ir::Rate::kPixel),
+        ends_(ir::LoopEnds(program)) {}
 
   void Function() {
     code_.Line("void PerPixel(Span& span) {{");
@@ -25,8 +30,10 @@ class PixelPrinter {
     code_.Line("const uint32_t* const rows = span.rows;");
     code_.Line("Blocks in0 = span.blocks;  // Those not yet finished.");
     for (int number = 0; const auto& [fetch, info] : layout_.fetches) {
-      const std::string known = info.u_slot >= 0 && DirectOf(fetch) != ir::kNoValue ? spell_.Known(DirectOf(fetch)) : "";
-      if (!known.empty()) code_.Line("if (in0 = FetchKnown(span, {}, in0, {}); in0 == 0) return;", number, known);
+      const std::string known =
+          info.u_slot >= 0 && DirectOf(fetch) != ir::kNoValue ? spell_.Known(DirectOf(fetch)) : "";
+      if (!known.empty())
+        code_.Line("if (in0 = FetchKnown(span, {}, in0, {}); in0 == 0) return;", number, known);
       ++number;
     }
     if (std::any_of(ends_.begin(), ends_.end(), [](Value end) { return end != ir::kNoValue; })) {
@@ -37,7 +44,8 @@ class PixelPrinter {
     }
     for (Value v = 1; v < program_.size(); ++v) {
       const Home& home = outline_.homes[v];
-      if (home.kind == Home::Kind::kArray) code_.Line("{0}* const kept{1} = {0}_arrays[{2}];", spell_.TypeOf(v), v, home.slot);
+      if (home.kind == Home::Kind::kArray)
+        code_.Line("{0}* const kept{1} = {0}_arrays[{2}];", spell_.TypeOf(v), v, home.slot);
     }
     Children(outline_.nodes.front());
     code_.Line("}}");
@@ -84,7 +92,8 @@ class PixelPrinter {
 
   void Close(const Node& scope) {
     for (const size_t child : scope.children) {
-      if (outline_.nodes[child].kind == Kind::kInstr) spell_.at_hand.erase(outline_.nodes[child].value);
+      if (outline_.nodes[child].kind == Kind::kInstr)
+        spell_.at_hand.erase(outline_.nodes[child].value);
     }
     code_.Line("}}");
   }
@@ -100,7 +109,9 @@ class PixelPrinter {
       if (DirectOf(child.value) != ir::kNoValue) directs += fmt::format(" | direct{}", child.value);
     }
     code_.Line("for (const int b : Each(in{})) {{", stage.value);
-    if (!layout_.column_slots.empty()) code_.Line("const uint32_t* const columns = ColumnsOf(span, b, {});", layout_.column_slots.size());
+    if (!layout_.column_slots.empty())
+      code_.Line("const uint32_t* const columns = ColumnsOf(span, b, {});",
+                 layout_.column_slots.size());
     Children(stage);
     Close(stage);
     // No other fetch is needed for a block that one fetch finishes.
@@ -140,8 +151,10 @@ class PixelPrinter {
     const bool is_guarded = instr.guard != LoopOf(fetch);
     if (is_guarded) code_.Line("if ({}) {{", Test("Any", instr.guard));
     code_.Line("wanted{} |= Bit(b);", fetch);
-    if (DirectOf(fetch) != ir::kNoValue) code_.Line("direct{} |= BitIf({}, b);", fetch, Test("All", DirectOf(fetch)));
-    for (size_t i = 0; const std::string& array : CoordinateArrays(fetch)) code_.Line("{}[b] = {};", array, ReadBlock(instr.args[i++]));
+    if (DirectOf(fetch) != ir::kNoValue)
+      code_.Line("direct{} |= BitIf({}, b);", fetch, Test("All", DirectOf(fetch)));
+    for (size_t i = 0; const std::string& array : CoordinateArrays(fetch))
+      code_.Line("{}[b] = {};", array, ReadBlock(instr.args[i++]));
     if (is_guarded) code_.Line("}}");
   }
 
@@ -149,31 +162,38 @@ class PixelPrinter {
     std::vector<std::string> arrays;
     const auto first = outline_.coordinate_slots.find(fetch);
     if (first == outline_.coordinate_slots.end()) return arrays;
-    for (int i = 0; i < (program_.sites[program_[fetch].imm].mipmaps ? 4 : 2); ++i) arrays.push_back(fmt::format("F_arrays[{}]", first->second + i));
+    for (int i = 0; i < (program_.sites[program_[fetch].imm].mipmaps ? 4 : 2); ++i)
+      arrays.push_back(fmt::format("F_arrays[{}]", first->second + i));
     return arrays;
   }
 
   void Fetch(Value v) {
     code_.From(program_[v].line);
     const bool is_direct = DirectOf(v) != ir::kNoValue;
-    const std::string direct = !is_direct ? "0" : asked_.contains(v) ? fmt::format("direct{}", v) : "in0";
+    const std::string direct = !is_direct           ? "0"
+                               : asked_.contains(v) ? fmt::format("direct{}", v)
+                                                    : "in0";
     std::string wanted = fmt::format("in{}", LoopOf(v));
     if (asked_.contains(v)) wanted = fmt::format("(wanted{} & {}) | {}", v, wanted, direct);
-    code_.Line("Fetch(span, {}, {{{}}}, {}, {}, kept{});", std::distance(layout_.fetches.begin(), layout_.fetches.find(v)),
+    code_.Line("Fetch(span, {}, {{{}}}, {}, {}, kept{});",
+               std::distance(layout_.fetches.begin(), layout_.fetches.find(v)),
                fmt::join(CoordinateArrays(v), ", "), wanted, direct, v);
     if (direct == "in0") code_.Line("return;");
   }
 
   std::string Overruns(Value loop) const {
-    const auto number = std::count_if(ends_.begin(), ends_.begin() + loop, [](Value end) { return end != ir::kNoValue; });
-    return fmt::format("Overruns(span, spent[b], {}, n{}, {})", ir::IterationCost(program_, loop, ends_[loop]), loop, number);
+    const auto number = std::count_if(ends_.begin(), ends_.begin() + loop,
+                                      [](Value end) { return end != ir::kNoValue; });
+    return fmt::format("Overruns(span, spent[b], {}, n{}, {})",
+                       ir::IterationCost(program_, loop, ends_[loop]), loop, number);
   }
 
   // All next values are read before any is assigned, since one may be another's Phi.
   void AdvancePhis(Value loop, bool scalars) {
     std::vector<Value> phis = Following(loop, Op::kPhi);
     std::erase_if(phis, [&](Value phi) { return layout_.is_scalar[phi] != scalars; });
-    for (const Value phi : phis) code_.Line("const {} next{} = {};", spell_.TypeOf(phi), phi, Read(program_[phi].args[1]));
+    for (const Value phi : phis)
+      code_.Line("const {} next{} = {};", spell_.TypeOf(phi), phi, Read(program_[phi].args[1]));
     for (const Value phi : phis) code_.Line("{} = next{};", Read(phi), phi);
   }
 
@@ -182,17 +202,20 @@ class PixelPrinter {
     code_.Line("in{} |= Bit(b);", loop);
     code_.Line("{} = {};", Read(loop), ReadBlock(program_[loop].guard));
     for (const Value phi : Following(loop, Op::kPhi)) {
-      if (!layout_.is_scalar[phi]) code_.Line("{} = {};", Read(phi), ReadBlock(program_[phi].args[0]));
+      if (!layout_.is_scalar[phi])
+        code_.Line("{} = {};", Read(phi), ReadBlock(program_[phi].args[0]));
     }
     code_.Line("}}");
-    for (const Value result : Following(ends_[loop], Op::kResult)) code_.Line("{} = {{}};", Read(result));
+    for (const Value result : Following(ends_[loop], Op::kResult))
+      code_.Line("{} = {{}};", Read(result));
   }
 
   void Loop(const Node& node) {
     const Value loop = node.value;
     code_.From(program_[loop].line);
     for (const Value phi : Following(loop, Op::kPhi)) {
-      if (layout_.is_scalar[phi]) code_.Line("{} v{} = {};", spell_.TypeOf(phi), phi, Read(program_[phi].args[0]));
+      if (layout_.is_scalar[phi])
+        code_.Line("{} v{} = {};", spell_.TypeOf(phi), phi, Read(program_[phi].args[0]));
     }
     code_.Line("for (int n{0} = 1; in{0} != 0; ++n{0}) {{", loop);
     Children(node);
@@ -207,11 +230,14 @@ class PixelPrinter {
       // All lanes leave together.
       code_.Line("if (!{} || {}) {{", Read(again), Overruns(loop));
       code_.Line("in{} &= ~Bit(b);", loop);
-      for (const Value result : results) code_.Line("{} = {};", Read(result), ReadBlock(program_[result].args[0]));
+      for (const Value result : results)
+        code_.Line("{} = {};", Read(result), ReadBlock(program_[result].args[0]));
       code_.Line("}}");
     } else {
       // A lane that has left keeps computing, but no longer updates its results.
-      for (const Value result : results) code_.Line("{0} = Select({1}, {2}, {0});", Read(result), Read(loop), ReadBlock(program_[result].args[0]));
+      for (const Value result : results)
+        code_.Line("{0} = Select({1}, {2}, {0});", Read(result), Read(loop),
+                   ReadBlock(program_[result].args[0]));
       code_.Line("const M stay = And({}, {});", Read(loop), Read(again));
       code_.Line("in{} &= ~BitIf({} | !Any(stay), b);", loop, Overruns(loop));
     }
@@ -230,7 +256,8 @@ class PixelPrinter {
 
 }  // namespace
 
-void EmitPixelFunction(const ir::Program& program, const Layout& layout, const Outline& outline, CodeText& code) {
+void EmitPixelFunction(const ir::Program& program, const Layout& layout, const Outline& outline,
+                       CodeText& code) {
   PixelPrinter(program, layout, outline, code).Function();
 }
 

@@ -5,6 +5,7 @@
 
 namespace softshade::simd {
 
-void EmitPixelFunction(const ir::Program& program, const Layout& layout, const Outline& outline, CodeText& code);
+void EmitPixelFunction(const ir::Program& program, const Layout& layout, const Outline& outline,
+                       CodeText& code);
 
 }  // namespace softshade::simd

@@ -29,26 +29,33 @@ std::string WhyUnfit(const fs::path& folder) {
   fs::create_directories(folder.parent_path(), ignored);
   mkdir(folder.c_str(), S_IRWXU);
   struct stat status {};
-  if (stat(folder.c_str(), &status) != 0 || access(folder.c_str(), W_OK | X_OK) != 0) return std::strerror(errno);
+  if (stat(folder.c_str(), &status) != 0 || access(folder.c_str(), W_OK | X_OK) != 0)
+    return std::strerror(errno);
   if (!S_ISDIR(status.st_mode)) return "it is not a folder";
   if (status.st_uid != geteuid()) return "it belongs to another user";
   if ((status.st_mode & (S_IWGRP | S_IWOTH)) != 0) return "other users can write to it";
   return "";
 }
 
-std::string Checksum(const std::string& key, const fs::path& product) { return key + Hash(ReadFile(product, kLargestProduct)); }
+std::string Checksum(const std::string& key, const fs::path& product) {
+  return key + Hash(ReadFile(product, kLargestProduct));
+}
 
 // Only what we named is ever removed, whatever else the user keeps in the folder.
 bool IsKey(const std::string& name) {
-  return name.size() == 33 && (name[0] == 'k' || name[0] == 'h') && name.find_first_not_of("0123456789abcdef", 1) == std::string::npos;
+  return name.size() == 33 && (name[0] == 'k' || name[0] == 'h') &&
+         name.find_first_not_of("0123456789abcdef", 1) == std::string::npos;
 }
 
 }  // namespace
 
 fs::path Cache::DefaultFolder() {
-  for (const auto& [variable, below] : {std::pair{"SOFTSHADE_CACHE_DIR", ""}, {"XDG_CACHE_HOME", "softshade"}, {"HOME", ".cache/softshade"}}) {
+  for (const auto& [variable, below] : {std::pair{"SOFTSHADE_CACHE_DIR", ""},
+                                        {"XDG_CACHE_HOME", "softshade"},
+                                        {"HOME", ".cache/softshade"}}) {
     const char* const value = std::getenv(variable);
-    if (value != nullptr && *value != '\0') return fs::absolute(*below == '\0' ? fs::path(value) : fs::path(value) / below);
+    if (value != nullptr && *value != '\0')
+      return fs::absolute(*below == '\0' ? fs::path(value) : fs::path(value) / below);
   }
   return {};
 }
@@ -57,11 +64,14 @@ Cache::Cache(fs::path folder, uintmax_t limit) : folder_(std::move(folder)), lim
   if (!folder_.has_filename()) folder_ = folder_.parent_path();
   const std::string why = WhyUnfit(folder_);
   if (why.empty()) return;
-  NoticeOnce(fmt::format("cannot use the kernel cache {}: {}. Kernels will not be kept; set SOFTSHADE_CACHE_DIR to a folder of your own",
-                         folder_.string(), why));
+  NoticeOnce(
+      fmt::format("cannot use the kernel cache {}: {}. Kernels will not be kept; set "
+                  "SOFTSHADE_CACHE_DIR to a folder of your own",
+                  folder_.string(), why));
   std::error_code error;
   std::string pattern = fs::temp_directory_path(error) / "softshade-XXXXXX";
-  if (error || mkdtemp(pattern.data()) == nullptr) Fail<MissingError>("cannot make a temporary folder for kernels; check TMPDIR");
+  if (error || mkdtemp(pattern.data()) == nullptr)
+    Fail<MissingError>("cannot make a temporary folder for kernels; check TMPDIR");
   folder_ = pattern;
   is_temporary_ = true;
 }
@@ -76,7 +86,9 @@ Cache::~Cache() {
 std::shared_ptr<void> Cache::Lock(const std::string& key, int how) const {
   const fs::path path = folder_ / (key.substr(0, 3) + ".lock");
   const int file = open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, S_IRUSR | S_IWUSR);
-  if (file < 0) Fail<MissingError>("{}: cannot write: {}; free some space or set SOFTSHADE_CACHE_DIR", path.string(), std::strerror(errno));
+  if (file < 0)
+    Fail<MissingError>("{}: cannot write: {}; free some space or set SOFTSHADE_CACHE_DIR",
+                       path.string(), std::strerror(errno));
   std::shared_ptr<int> lock(new int(file), [](const int* held) {
     close(*held);
     delete held;
@@ -84,7 +96,9 @@ std::shared_ptr<void> Cache::Lock(const std::string& key, int how) const {
   return TEMP_FAILURE_RETRY(flock(file, how)) == 0 ? lock : nullptr;
 }
 
-bool Cache::Has(const std::string& key) const { return access((folder_ / key / kChecksum).c_str(), R_OK) == 0; }
+bool Cache::Has(const std::string& key) const {
+  return access((folder_ / key / kChecksum).c_str(), R_OK) == 0;
+}
 
 bool Cache::IsSound(const std::string& key, const std::string& product) const {
   try {
@@ -103,7 +117,8 @@ std::optional<Cache::Held> Cache::Find(const std::string& key, const std::string
   return held;
 }
 
-Cache::Held Cache::FindOrBuild(const std::string& key, const std::string& product, const Build& build) const {
+Cache::Held Cache::FindOrBuild(const std::string& key, const std::string& product,
+                               const Build& build) const {
   for (int attempt = 0; attempt < 3; ++attempt) {
     if (std::optional<Held> held = Find(key, product)) return *held;
     const std::shared_ptr<void> lock = Lock(key, LOCK_EX);
@@ -111,7 +126,9 @@ Cache::Held Cache::FindOrBuild(const std::string& key, const std::string& produc
     const fs::path entry = folder_ / key;
     std::error_code error;
     fs::remove_all(entry, error);
-    if (mkdir(entry.c_str(), S_IRWXU) != 0) Fail<MissingError>("{}: cannot write: {}; free some space or set SOFTSHADE_CACHE_DIR", entry.string(), std::strerror(errno));
+    if (mkdir(entry.c_str(), S_IRWXU) != 0)
+      Fail<MissingError>("{}: cannot write: {}; free some space or set SOFTSHADE_CACHE_DIR",
+                         entry.string(), std::strerror(errno));
     try {
       build(entry / product);
       WriteFile(entry / kChecksum, Checksum(key, entry / product));
@@ -121,7 +138,9 @@ Cache::Held Cache::FindOrBuild(const std::string& key, const std::string& produc
     }
     Evict();
   }
-  Fail<MissingError>("the kernel cache {} does not keep what is written to it; set SOFTSHADE_CACHE_DIR", folder_.string());
+  Fail<MissingError>(
+      "the kernel cache {} does not keep what is written to it; set SOFTSHADE_CACHE_DIR",
+      folder_.string());
 }
 
 // Removes the entries that were used longest ago, unless they are in use now.
@@ -144,7 +163,8 @@ void Cache::Evict() const {
     total += entry.bytes;
     entries.push_back(std::move(entry));
   }
-  std::sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) { return a.used < b.used; });
+  std::sort(entries.begin(), entries.end(),
+            [](const Entry& a, const Entry& b) { return a.used < b.used; });
   for (const Entry& entry : entries) {
     if (total <= limit_) break;
     if (const std::shared_ptr<void> lock = Lock(entry.key, LOCK_EX | LOCK_NB)) {

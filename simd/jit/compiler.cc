@@ -34,7 +34,8 @@ std::string CompilerName() {
 }
 
 fs::path FindProgram(const std::string& name) {
-  if (name.find('/') != std::string::npos) return access(name.c_str(), X_OK) == 0 ? fs::absolute(name) : fs::path();
+  if (name.find('/') != std::string::npos)
+    return access(name.c_str(), X_OK) == 0 ? fs::absolute(name) : fs::path();
   const char* const search = std::getenv("PATH");
   for (const std::string_view folder : Split(search != nullptr ? search : "", ':')) {
     fs::path path = fs::path(folder) / name;
@@ -54,13 +55,26 @@ std::string Identity(const fs::path& path) {
 
 Compiler::Compiler(int64_t target)
     : path_(FindProgram(CompilerName())),
-      flags_{"-std=c++20", "-O2", "-ffp-contract=off", "-fno-math-errno", "-fno-strict-aliasing", "-fno-exceptions",
-             "-fno-tree-vectorize", "-fPIC", "-fvisibility=hidden", "-pipe", "-w", "-DNDEBUG", "-DHWY_COMPILE_ONLY_STATIC",
-             fmt::format("-DHWY_BASELINE_TARGETS={}LL", target), "-I" SOFTSHADE_HIGHWAY_INCLUDE} {
+      flags_{"-std=c++20",
+             "-O2",
+             "-ffp-contract=off",
+             "-fno-math-errno",
+             "-fno-strict-aliasing",
+             "-fno-exceptions",
+             "-fno-tree-vectorize",
+             "-fPIC",
+             "-fvisibility=hidden",
+             "-pipe",
+             "-w",
+             "-DNDEBUG",
+             "-DHWY_COMPILE_ONLY_STATIC",
+             fmt::format("-DHWY_BASELINE_TARGETS={}LL", target),
+             "-I" SOFTSHADE_HIGHWAY_INCLUDE} {
   for (const std::string_view flag : Split(SOFTSHADE_KERNEL_FLAGS, ' ')) {
     if (!flag.empty()) flags_.emplace_back(flag);
   }
-  std::string everything = Identity(path_) + Identity(SOFTSHADE_HIGHWAY_INCLUDE "/hwy/highway.h") + fmt::format("{}", fmt::join(flags_, " "));
+  std::string everything = Identity(path_) + Identity(SOFTSHADE_HIGHWAY_INCLUDE "/hwy/highway.h") +
+                           fmt::format("{}", fmt::join(flags_, " "));
   for (const auto& [name, text] : embedded::kKernelHeaders) everything += text;
   header_key_ = "h" + Hash(everything);
 }
@@ -71,17 +85,22 @@ const Cache& Compiler::cache() {
 }
 
 void Compiler::RequireCompiler() const {
-  if (path_.empty()) Fail<MissingError>("no C++ compiler: cannot find {}; install g++ or set SOFTSHADE_CXX", CompilerName());
+  if (path_.empty())
+    Fail<MissingError>("no C++ compiler: cannot find {}; install g++ or set SOFTSHADE_CXX",
+                       CompilerName());
 }
 
-std::string Compiler::KeyOf(const KernelSource& source) const { return "k" + Hash(header_key_ + WrapForLoading({}) + source.fingerprint); }
+std::string Compiler::KeyOf(const KernelSource& source) const {
+  return "k" + Hash(header_key_ + WrapForLoading({}) + source.fingerprint);
+}
 
 std::optional<double> Compiler::SecondsToBuild(const KernelSource& source) {
   if (!path_.empty() && cache().Has(KeyOf(source))) return std::nullopt;
   constexpr double kForHeader = 1.2;
   constexpr double kForAnyKernel = 0.25;
   constexpr double kPerInstruction = 0.0007;
-  return (!path_.empty() && cache().Has(header_key_) ? 0 : kForHeader) + kForAnyKernel + kPerInstruction * source.instructions;
+  return (!path_.empty() && cache().Has(header_key_) ? 0 : kForHeader) + kForAnyKernel +
+         kPerInstruction * source.instructions;
 }
 
 // The compiler writes under a name of its own: one that outlives a killed parent then does no harm.
@@ -91,11 +110,16 @@ void Compiler::Run(std::vector<std::string> arguments, const fs::path& product) 
   arguments.insert(arguments.begin(), path_);
   arguments.insert(arguments.end(), {"-o", output.path()});
   Process compiler(arguments, {});
-  const std::optional<bool> succeeded = compiler.Wait(std::chrono::seconds(limits::kCompileSeconds));
-  if (!succeeded) Fail("compiling the kernel passed the limit of {} s; --engine ref needs no compiler", limits::kCompileSeconds);
+  const std::optional<bool> succeeded =
+      compiler.Wait(std::chrono::seconds(limits::kCompileSeconds));
+  if (!succeeded)
+    Fail("compiling the kernel passed the limit of {} s; --engine ref needs no compiler",
+         limits::kCompileSeconds);
   if (!*succeeded) {
-    Fail("{} could not build a kernel (it needs Highway's headers, libhwy-dev, and space in {}):\n{}", path_.string(),
-         product.parent_path().parent_path().string(), compiler.Messages());
+    Fail(
+        "{} could not build a kernel (it needs Highway's headers, libhwy-dev, and space in "
+        "{}):\n{}",
+        path_.string(), product.parent_path().parent_path().string(), compiler.Messages());
   }
   output.Commit();
 }
@@ -109,18 +133,25 @@ void Compiler::BuildHeader(const fs::path& product) const {
 
 std::shared_ptr<const Kernel> Compiler::Load(const KernelSource& source) {
   RequireCompiler();
-  const Cache::Held library = cache().FindOrBuild(KeyOf(source), kKernelFile, [&](const fs::path& product) {
-    const Cache::Held header = cache().FindOrBuild(header_key_, kHeaderFile, [&](const fs::path& to) { BuildHeader(to); });
-    const fs::path headers = header.path.parent_path();
-    const fs::path file = product.parent_path() / "kernel.cc";
-    WriteFile(file, WrapForLoading(source));
-    Run({"-include", headers / "prelude.h", "-I", headers, "-shared", "-nostdlib", file}, product);
-  });
+  const Cache::Held library =
+      cache().FindOrBuild(KeyOf(source), kKernelFile, [&](const fs::path& product) {
+        const Cache::Held header = cache().FindOrBuild(
+            header_key_, kHeaderFile, [&](const fs::path& to) { BuildHeader(to); });
+        const fs::path headers = header.path.parent_path();
+        const fs::path file = product.parent_path() / "kernel.cc";
+        WriteFile(file, WrapForLoading(source));
+        Run({"-include", headers / "prelude.h", "-I", headers, "-shared", "-nostdlib", file},
+            product);
+      });
   void* const handle = dlopen(library.path.c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (handle == nullptr) Fail<MissingError>("cannot load a kernel: {}; set SOFTSHADE_CACHE_DIR to a folder that allows programs", dlerror());
+  if (handle == nullptr)
+    Fail<MissingError>(
+        "cannot load a kernel: {}; set SOFTSHADE_CACHE_DIR to a folder that allows programs",
+        dlerror());
   const std::shared_ptr<void> owner(handle, dlclose);
   const auto entry = reinterpret_cast<const Kernel* (*)()>(dlsym(handle, "softshade_kernel"));
-  if (entry == nullptr) Fail<MissingError>("{} is not a kernel; check SOFTSHADE_CXX", library.path.string());
+  if (entry == nullptr)
+    Fail<MissingError>("{} is not a kernel; check SOFTSHADE_CXX", library.path.string());
   return {owner, entry()};
 }
 

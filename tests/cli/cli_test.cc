@@ -45,25 +45,39 @@ TEST_F(Command, BadInputIsNamedAndLeavesTheOutputAlone) {
     EXPECT_EQ(ran.status, 2) << arguments;
     EXPECT_THAT(ran.text, HasSubstr(message));
   }
-  EXPECT_EQ(folder.Run("ulimit -f 1; softshade render trampoline -i screen=a.png --size 400x300 -o out.png").status, 2);
+  EXPECT_EQ(
+      folder
+          .Run("ulimit -f 1; softshade render trampoline -i screen=a.png --size 400x300 -o out.png")
+          .status,
+      2);
   EXPECT_EQ(folder.Read("out.png"), "old");
   EXPECT_EQ(folder.Files().size(), 4);
 }
 
 TEST_F(Command, WritesSequencesAndSaysWhenTheSpringRests) {
-  EXPECT_EQ(folder.Succeed("softshade render trampoline -i screen=a.png --frames 100 --fps 30 -o 'f/100%/%03d.png'"), "trampoline: finished at frame 98\n");
-  folder.Succeed("softshade render trampoline -i screen=a.png --time 1.5 --fps 30 -o one.png; cmp one.png 'f/100%/045.png'");
+  EXPECT_EQ(
+      folder.Succeed(
+          "softshade render trampoline -i screen=a.png --frames 100 --fps 30 -o 'f/100%/%03d.png'"),
+      "trampoline: finished at frame 98\n");
+  folder.Succeed(
+      "softshade render trampoline -i screen=a.png --time 1.5 --fps 30 -o one.png; cmp one.png "
+      "'f/100%/045.png'");
   EXPECT_EQ(folder.Files().size(), 102);
 }
 
 TEST_F(Command, ShowsProgressOnATerminal) {
   SKIP_UNLESS(HasProgram("script"), "script");
-  EXPECT_THAT(folder.Succeed("script -qec 'softshade render magnifier -i screen=a.png --frames 9 -o f%d.png' /dev/null"), testing::ContainsRegex("1/9 .* left"));
+  EXPECT_THAT(folder.Succeed("script -qec 'softshade render magnifier -i screen=a.png --frames 9 "
+                             "-o f%d.png' /dev/null"),
+              testing::ContainsRegex("1/9 .* left"));
 }
 
 TEST_F(Command, FilesAsPeopleSaveThemGiveTheCleanResult) {
-  const std::string shader = "// Größe 画\n#define HALF \\\n 0.5\nuniform float k; // = 0.25\nvec4 transition(vec2 uv) {\n  return getFromColor(uv) * HALF + k; // ü\n}";
-  const std::string toml = "source = \"é.GLSL\" # é\n[inputs]\nfrom = \"a.png\"\n[set]\nprogress = 0.5";
+  const std::string shader =
+      "// Größe 画\n#define HALF \\\n 0.5\nuniform float k; // = 0.25\nvec4 transition(vec2 uv) "
+      "{\n  return getFromColor(uv) * HALF + k; // ü\n}";
+  const std::string toml =
+      "source = \"é.GLSL\" # é\n[inputs]\nfrom = \"a.png\"\n[set]\nprogress = 0.5";
   const auto as_on_windows = [](const std::string& text) {
     std::string saved = "\xEF\xBB\xBF";
     for (const char c : text) saved += c == '\n' ? "\r\n" : std::string(1, c);
@@ -72,36 +86,50 @@ TEST_F(Command, FilesAsPeopleSaveThemGiveTheCleanResult) {
   folder.Write("clean.glsl", shader + "\n");
   folder.Write("é.GLSL", as_on_windows(shader));
   folder.Write("c.TOML", as_on_windows(toml));
-  folder.Succeed("softshade render clean.glsl -i from=a.png -o c.png; LC_ALL=de_DE.UTF-8 LC_NUMERIC=de_DE.UTF-8 softshade test 2>&1");
+  folder.Succeed(
+      "softshade render clean.glsl -i from=a.png -o c.png; LC_ALL=de_DE.UTF-8 "
+      "LC_NUMERIC=de_DE.UTF-8 softshade test 2>&1");
   folder.Write("wide.glsl", std::string("\xFF\xFEv\0o\0", 6));
   EXPECT_THAT(folder.Run("softshade render wide.glsl -o c.png").text, HasSubstr("UTF-16"));
 }
 
 TEST_F(Command, BenchPrintsJsonAndComparesWithABaseline) {
-  const auto result = nlohmann::json::parse(folder.Succeed("softshade bench magnifier -i screen=a.png --seconds 0.01 --against ref --json --save b.json"));
+  const auto result =
+      nlohmann::json::parse(folder.Succeed("softshade bench magnifier -i screen=a.png --seconds "
+                                           "0.01 --against ref --json --save b.json"));
   EXPECT_GT(result["median_ms"], 0);
-  EXPECT_DOUBLE_EQ(result["ratio"], result["peer"]["median_ms"].get<double>() / result["median_ms"].get<double>());
+  EXPECT_DOUBLE_EQ(result["ratio"],
+                   result["peer"]["median_ms"].get<double>() / result["median_ms"].get<double>());
   auto baseline = nlohmann::json::parse(folder.Read("b.json"));
   baseline["shaders"][0]["rounds_ms"] = {1e-9};
   folder.Write("b.json", baseline.dump());
-  const Ran ran = folder.Run("softshade bench magnifier -i screen=a.png --seconds 0.01 --baseline b.json");
+  const Ran ran =
+      folder.Run("softshade bench magnifier -i screen=a.png --seconds 0.01 --baseline b.json");
   EXPECT_EQ(ran.status, 1);
   EXPECT_THAT(ran.text, HasSubstr("slower, beyond the noise"));
 }
 
 TEST_F(Command, InfoEmitAndHelp) {
-  EXPECT_THAT(folder.Succeed("softshade info"), AllOf(HasSubstr("trampoline"), HasSubstr("Targets:"), HasSubstr("OpenGL:")));
-  EXPECT_THAT(folder.Succeed("softshade info $ROOT/examples/iris.glsl"), AllOf(HasSubstr("Dialect: transition"), testing::ContainsRegex("softness +float +0.1")));
-  EXPECT_THAT(folder.Succeed("softshade emit $ROOT/examples/iris.glsl"), HasSubstr("void PerPixel(Span& span) {"));
-  EXPECT_THAT(folder.Succeed("softshade render --help"), HasSubstr("Examples:\n  softshade render "));
+  EXPECT_THAT(folder.Succeed("softshade info"),
+              AllOf(HasSubstr("trampoline"), HasSubstr("Targets:"), HasSubstr("OpenGL:")));
+  EXPECT_THAT(
+      folder.Succeed("softshade info $ROOT/examples/iris.glsl"),
+      AllOf(HasSubstr("Dialect: transition"), testing::ContainsRegex("softness +float +0.1")));
+  EXPECT_THAT(folder.Succeed("softshade emit $ROOT/examples/iris.glsl"),
+              HasSubstr("void PerPixel(Span& span) {"));
+  EXPECT_THAT(folder.Succeed("softshade render --help"),
+              HasSubstr("Examples:\n  softshade render "));
   EXPECT_EQ(folder.Run("softshade").status, 2);
 }
 
 TEST_F(Command, AFolderGetsATable) {
   SKIP_WITHOUT_GL();
-  const Ran ran = folder.Run("mkdir s; cp $ROOT/examples/{iris.glsl,tiles.frag} s; softshade check s --size 64x36 --set progress=0.3");
+  const Ran ran = folder.Run(
+      "mkdir s; cp $ROOT/examples/{iris.glsl,tiles.frag} s; softshade check s --size 64x36 --set "
+      "progress=0.3");
   EXPECT_EQ(ran.status, 0);
-  EXPECT_THAT(ran.text, AllOf(testing::ContainsRegex("iris.glsl +identical"), HasSubstr("2 shaders: 2 same")));
+  EXPECT_THAT(ran.text, AllOf(testing::ContainsRegex("iris.glsl +identical"),
+                              HasSubstr("2 shaders: 2 same")));
 }
 
 }  // namespace

@@ -10,37 +10,45 @@ void ExpectQuarters(const std::string& name, int levels) {
   const Image image = Read(name);
   const auto [width, height] = image.size();
   ASSERT_EQ(width * 2, height * 3) << name;
-  const Levels expected[] = {{255, 0, 0, 255}, {0, 255, 0, 255}, {0, 0, 255, 255}, {255, 255, 255, 255}};
+  const Levels expected[] = {
+      {255, 0, 0, 255}, {0, 255, 0, 255}, {0, 0, 255, 255}, {255, 255, 255, 255}};
   for (int i = 0; i < 4; ++i) {
     const Levels got = At(image, width * (1 + 2 * (i % 2)) / 4, height * (1 + 2 * (i / 2)) / 4);
-    for (size_t c = 0; c < 4; ++c) EXPECT_NEAR(got[c], expected[i][c], levels) << name << ", quarter " << i;
+    for (size_t c = 0; c < 4; ++c)
+      EXPECT_NEAR(got[c], expected[i][c], levels) << name << ", quarter " << i;
   }
 }
 
 TEST(ImageFile, ReadsEachKindOfPng) {
-  for (const char* const name : {"rgb.png", "palette.png", "interlaced.png"}) ExpectQuarters(name, 0);
+  for (const char* const name : {"rgb.png", "palette.png", "interlaced.png"})
+    ExpectQuarters(name, 0);
   EXPECT_EQ(At(Read("grey.png"), 1, 1), (Levels{100, 100, 100, 255}));
   EXPECT_EQ(At(Read("grey_alpha.png"), 1, 1), (Levels{100, 100, 100, 128}));
   EXPECT_EQ(At(Read("palette_transparent.png"), 1, 6)[3], 0);
 }
 
 TEST(ImageFile, KeepsSixteenBitsThroughAShader) {
-  const std::string magnify = "uniform sampler2D t; void main() { gl_FragColor = texture2D(t, vec2(0.5)) * 65535.0; }";
+  const std::string magnify =
+      "uniform sampler2D t; void main() { gl_FragColor = texture2D(t, vec2(0.5)) * 65535.0; }";
   for (Engine* const engine : {&Ref(), &Simd()}) {
-    const Image result = RenderText(magnify, {}, *engine, {{"t", Read("deep.png")}}, Format::kFloat);
+    const Image result =
+        RenderText(magnify, {}, *engine, {{"t", Read("deep.png")}}, Format::kFloat);
     EXPECT_FLOAT_EQ(result.view().Plane(0, 0)[0], 0x1234);
     EXPECT_FLOAT_EQ(result.view().Plane(0, 2)[0], 0x9abc);
   }
 }
 
 TEST(ImageFile, ReadsEachKindOfJpegUpright) {
-  for (const char* const name : {"baseline.jpg", "progressive.jpg", "cmyk.jpg"}) ExpectQuarters(name, 3);
-  for (int orientation = 2; orientation <= 8; ++orientation) ExpectQuarters(fmt::format("exif{}.jpg", orientation), 3);
+  for (const char* const name : {"baseline.jpg", "progressive.jpg", "cmyk.jpg"})
+    ExpectQuarters(name, 3);
+  for (int orientation = 2; orientation <= 8; ++orientation)
+    ExpectQuarters(fmt::format("exif{}.jpg", orientation), 3);
 }
 
 TEST(ImageFile, WritesWithoutLoss) {
   const TempFolder folder;
-  for (const Image& image : {Noise({33, 7}, 1), Noise({1, 1}, 2, /*opaque=*/true), Noise({200, 90}, 3, /*opaque=*/true)}) {
+  for (const Image& image : {Noise({33, 7}, 1), Noise({1, 1}, 2, /*opaque=*/true),
+                             Noise({200, 90}, 3, /*opaque=*/true)}) {
     EXPECT_TRUE(Same(ReadImage(folder.Write("é 画.PNG", image)), image));
   }
   const Image floats = Converted(Noise({19, 40}, 4), Format::kFloat);
@@ -51,7 +59,9 @@ TEST(ImageFile, WritesWithoutLoss) {
 
 TEST(ImageFile, RefusesOtherFormatsAndDamageByName) {
   const TempFolder folder;
-  const auto error = [&](const std::string& bytes) { return ErrorOf([&] { ReadImage(folder.Write("in.png", bytes)); }); };
+  const auto error = [&](const std::string& bytes) {
+    return ErrorOf([&] { ReadImage(folder.Write("in.png", bytes)); });
+  };
   EXPECT_THAT(error("GIF89a......"), HasSubstr("in.png: the file is GIF"));
   EXPECT_THAT(error("RIFF....WEBPVP8 "), HasSubstr("WebP"));
   EXPECT_THAT(error(""), HasSubstr("empty"));

@@ -14,7 +14,9 @@ struct SpringTrace {
 };
 
 TEST(Trampoline, TheSpringFollowsGodotsTraces) {
-  const SpringTrace traces[] = {{"trampoline-trace.csv", 60, {0}}, {"trampoline-trace-30fps.csv", 30, {0}}, {"trampoline-trace-reactivated.csv", 60, {0, 1.5}}};
+  const SpringTrace traces[] = {{"trampoline-trace.csv", 60, {0}},
+                                {"trampoline-trace-30fps.csv", 30, {0}},
+                                {"trampoline-trace-reactivated.csv", 60, {0, 1.5}}};
   for (const auto& [file, fps, activations] : traces) {
     const std::string text = ReadText(Data() / "godot-truth" / file);
     const std::vector<std::string_view> lines = Split(text, '\n');
@@ -22,7 +24,9 @@ TEST(Trampoline, TheSpringFollowsGodotsTraces) {
     double worst = 0;
     for (const std::string_view line : std::span(lines).subspan(1, lines.size() - 2)) {
       const Numbers row = ParseNumbers(line, file);
-      const effects::Pose pose = effects::FindEffect("trampoline")->drive({{{"activate", activations}}, {320, 180}, row[0] / fps, fps, true}, {});
+      const effects::Pose pose =
+          effects::FindEffect("trampoline")
+              ->drive({{{"activate", activations}}, {320, 180}, row[0] / fps, fps, true}, {});
       worst = std::max(worst, std::abs(pose.uniforms.at("force")[0] - row[2]));
       EXPECT_EQ(pose.finished, row[3] == 1) << file << ": " << line;
     }
@@ -44,13 +48,18 @@ TEST(Trampoline, AmplitudeHoldsTheSpring) {
 
 TEST(Trampoline, TheMiddleOfAnOddRectStaysWhereItIs) {
   const Image screen = TestPicture({41, 31}, 1);
-  const Image image = Render({.layers = {{.source = "trampoline", .samplers = {{"screen", {true, false}}}}}}, Simd(), {{"screen", screen}});
+  const Image image =
+      Render({.layers = {{.source = "trampoline", .samplers = {{"screen", {true, false}}}}}},
+             Simd(), {{"screen", screen}});
   EXPECT_EQ(At(image, 20, 15), At(screen, 20, 15));
 }
 
 TEST(Magnifier, KeepsThePointUnderItsMiddle) {
   const Image screen = Noise({120, 80}, 1, /*opaque=*/true);
-  const Job job{.layers = {{.source = "magnifier", .set = {{"zoom", {0.5}}, {"velocity", {10, 0}}}, .rect = Rect{50, 10, 41, 41}}}, .time = 2};
+  const Job job{.layers = {{.source = "magnifier",
+                            .set = {{"zoom", {0.5}}, {"velocity", {10, 0}}},
+                            .rect = Rect{50, 10, 41, 41}}},
+                .time = 2};
   const Image image = Render(job, Simd(), {{"screen", screen}});
   EXPECT_EQ(At(image, 90, 30), At(screen, 90, 30));
   EXPECT_EQ(At(image, 100, 26), At(screen, 95, 28));
@@ -62,13 +71,18 @@ TEST(Push, MovesInAllNineDirections) {
   for (int i = 0; i < 9; ++i) {
     const int dx = i % 3 - 1;
     const int dy = i / 3 - 1;
-    const Image image = Render({.layers = {{.source = "push", .set = {{"progress", {0.25}}, {"direction", {1.0 * dx, 1.0 * dy}}}}}}, Simd(), inputs);
+    const Image image =
+        Render({.layers = {{.source = "push",
+                            .set = {{"progress", {0.25}}, {"direction", {1.0 * dx, 1.0 * dy}}}}}},
+               Simd(), inputs);
     for (int y = 0; y < 20; ++y) {
       for (int x = 0; x < 40; ++x) {
         const int u = x - 10 * dx;
         const int v = y - 5 * dy;
         const bool on_first = u >= 0 && u < 40 && v >= 0 && v < 20;
-        ASSERT_EQ(At(image, x, y), At(inputs.at(on_first ? "from" : "to"), (u + 40) % 40, (v + 20) % 20)) << dx << "," << dy;
+        ASSERT_EQ(At(image, x, y),
+                  At(inputs.at(on_first ? "from" : "to"), (u + 40) % 40, (v + 20) % 20))
+            << dx << "," << dy;
       }
     }
   }
@@ -76,7 +90,9 @@ TEST(Push, MovesInAllNineDirections) {
 
 TEST(Push, TheEaseOvershoots) {
   const auto progress = [](double time) {
-    return effects::FindEffect("push")->drive({{{"ease", {1}}}, {}, time, 60, true}, {}).uniforms.at("progress")[0];
+    return effects::FindEffect("push")
+        ->drive({{{"ease", {1}}}, {}, time, 60, true}, {})
+        .uniforms.at("progress")[0];
   };
   EXPECT_NEAR(progress(0), 0, 1e-6);
   EXPECT_NEAR(progress(2), 1.0876975, 1e-6);

@@ -12,9 +12,15 @@ using testing::ElementsAre;
 
 class Cases : public testing::Test {
  protected:
-  Cases() { folder.Write("ramp.frag", "uniform float k = 1.0;\nfloat twice(float x) { return 2.0 * x; }\nvoid mainImage(out vec4 c, vec2 p) { c = vec4(p * k / 40.0, iTime, 1.0); }"); }
+  Cases() {
+    folder.Write("ramp.frag",
+                 "uniform float k = 1.0;\nfloat twice(float x) { return 2.0 * x; }\nvoid "
+                 "mainImage(out vec4 c, vec2 p) { c = vec4(p * k / 40.0, iTime, 1.0); }");
+  }
 
-  void Write(const std::string& name, const std::string& rest = "") const { folder.Write(name, "source = \"ramp.frag\"\nsize = \"32x16\"\n" + rest); }
+  void Write(const std::string& name, const std::string& rest = "") const {
+    folder.Write(name, "source = \"ramp.frag\"\nsize = \"32x16\"\n" + rest);
+  }
   Ran Run(const std::string& options = "") const { return folder.Run("softshade test " + options); }
   void Nudge(const std::string& golden) const {
     const Image image = ReadImage(folder / golden);
@@ -64,11 +70,14 @@ TEST_F(Cases, SweepsUpdatesAndPruning) {
   Write("a.toml", "[sweep]\ntime = [0]\nset.k = [1, 2]");
   EXPECT_THAT(Run().text, HasSubstr("stale    a@k=2,time=0.5.png"));
   Run("--prune");
-  EXPECT_THAT(folder.Files(), ElementsAre("a.toml", "a@k=1,time=0.png", "a@k=2,time=0.png", "photo.png", "ramp.frag"));
+  EXPECT_THAT(folder.Files(), ElementsAre("a.toml", "a@k=1,time=0.png", "a@k=2,time=0.png",
+                                          "photo.png", "ramp.frag"));
 }
 
 TEST_F(Cases, ExpectationsHoldBackAnUpdate) {
-  const std::string expectations = "[[expect]]\npixel = [0, 15]\nvalue = [3, 3, 0]\n[[expect]]\neval = \"twice(0.1)\"\ntolerance = 1e-3\nvalue = ";
+  const std::string expectations =
+      "[[expect]]\npixel = [0, 15]\nvalue = [3, 3, 0]\n[[expect]]\neval = "
+      "\"twice(0.1)\"\ntolerance = 1e-3\nvalue = ";
   Write("a.toml", expectations + "0.3");
   EXPECT_THAT(Run("--update").text, HasSubstr("a.toml:6: twice(0.1) is 0.2"));
   EXPECT_FALSE(fs::exists(folder / "a.png"));
@@ -77,10 +86,13 @@ TEST_F(Cases, ExpectationsHoldBackAnUpdate) {
 }
 
 TEST_F(Cases, ErrorsHaveTheirLine) {
-  const auto error = [](const std::string& text) { return ErrorOf([&] { ParseCase("c.toml", "source = \"push\"\n" + text); }); };
+  const auto error = [](const std::string& text) {
+    return ErrorOf([&] { ParseCase("c.toml", "source = \"push\"\n" + text); });
+  };
   EXPECT_EQ(error("\nsise = 3"), "c.toml:3: sise: unknown key");
   EXPECT_EQ(error("[set]\nprogress = nan"), "c.toml:3: progress: nan is not a finite number");
-  EXPECT_THAT(error("version = 2\nfuture = 1"), HasSubstr("c.toml:2: version: this softshade reads cases up to version 1"));
+  EXPECT_THAT(error("version = 2\nfuture = 1"),
+              HasSubstr("c.toml:2: version: this softshade reads cases up to version 1"));
   EXPECT_THAT(error("time = 0,5"), HasSubstr("c.toml:2: "));
 }
 
@@ -99,7 +111,8 @@ TEST_F(Cases, NothingIsWrittenOutsideTheSuiteOrOverAnInput) {
 TEST_F(Cases, AKilledOrStarvedUpdateLosesNoGolden) {
   std::string times = "0";
   for (int i = 1; i < 100; ++i) times += fmt::format(", {}", i / 100.0);
-  const std::string sweep = "source = \"ramp.frag\"\nsize = \"400x300\"\nsweep.time = [" + times + "]\n";
+  const std::string sweep =
+      "source = \"ramp.frag\"\nsize = \"400x300\"\nsweep.time = [" + times + "]\n";
   folder.Write("a.toml", sweep);
   Run("--update");
   folder.Write("a.toml", sweep + "set.k = 0.1");
@@ -110,10 +123,14 @@ TEST_F(Cases, AKilledOrStarvedUpdateLosesNoGolden) {
 
 TEST_F(Cases, RenderSavesItsJobAsACase) {
   folder.Write("in put.png", TestPicture({40, 30}, 1));
-  folder.Succeed("softshade render magnifier -i 'screen=in put.png' --rect 3,4.5,20,20 --set zoom=0.1 --sampler screen=nearest,mirror "
-                 "--modulate 1,0.3,1 --time 2 -o t/lens.png --save-case t/lens.toml; softshade test t\n"
-                 "softshade render $ROOT/golden/cases/stacked.toml -o t/s.png --save-case t/s.toml; softshade test t");
-  EXPECT_THAT(folder.Read("t/lens.toml"), AllOf(HasSubstr("screen = \"../in put.png\""), HasSubstr("zoom = 0.1\n")));
+  folder.Succeed(
+      "softshade render magnifier -i 'screen=in put.png' --rect 3,4.5,20,20 --set zoom=0.1 "
+      "--sampler screen=nearest,mirror "
+      "--modulate 1,0.3,1 --time 2 -o t/lens.png --save-case t/lens.toml; softshade test t\n"
+      "softshade render $ROOT/golden/cases/stacked.toml -o t/s.png --save-case t/s.toml; softshade "
+      "test t");
+  EXPECT_THAT(folder.Read("t/lens.toml"),
+              AllOf(HasSubstr("screen = \"../in put.png\""), HasSubstr("zoom = 0.1\n")));
 }
 
 class Reports : public Cases {
@@ -134,7 +151,9 @@ TEST_F(Reports, NamesStayTextAndTheAcceptCommandWorks) {
   ASSERT_TRUE(xml.load_file((folder / "out/junit.xml").c_str()));
   EXPECT_STREQ(xml.select_node("//testcase[failure]/@name").attribute().value(), kName);
   EXPECT_EQ(xml.select_node("//testsuite/@failures").attribute().as_int(), 1);
-  folder.Succeed(nlohmann::json::parse(folder.Read("out/report.json"))["cases"][1]["accept"].get<std::string>() + "; softshade test");
+  folder.Succeed(nlohmann::json::parse(folder.Read("out/report.json"))["cases"][1]["accept"]
+                     .get<std::string>() +
+                 "; softshade test");
 }
 
 TEST_F(Reports, ThePageWorksInChromium) {
@@ -156,13 +175,18 @@ TEST_F(Reports, ThePageWorksInChromium) {
     seen.push(one("img + img").hidden, one("figcaption").textContent);
     document.title = seen.join("|");
   });</script>)");
-  EXPECT_THAT(folder.Succeed("[ $(id -u) = 0 ] && as_root=--no-sandbox\n"
-                             "chromium --headless $as_root --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update "
-                             "--disable-sync --user-data-dir=profile --virtual-time-budget=5000 --dump-dom file://$PWD/driven.html 2>/dev/null | grep '<title>'"),
-              HasSubstr("softshade: 1 failed, 1 passed|true|0|3|1600%|pixel 7,5    expected 49, 67, 0, 255    actual 48, 67, 0, 255|inset(0px 0px 0px 20%)|true|Expected"));
+  EXPECT_THAT(
+      folder.Succeed("[ $(id -u) = 0 ] && as_root=--no-sandbox\n"
+                     "chromium --headless $as_root --disable-gpu --disable-quic --no-first-run "
+                     "--disable-background-networking --disable-component-update "
+                     "--disable-sync --user-data-dir=profile --virtual-time-budget=5000 --dump-dom "
+                     "file://$PWD/driven.html 2>/dev/null | grep '<title>'"),
+      HasSubstr("softshade: 1 failed, 1 passed|true|0|3|1600%|pixel 7,5    expected 49, 67, 0, 255 "
+                "   actual 48, 67, 0, 255|inset(0px 0px 0px 20%)|true|Expected"));
 }
 
-// Runs the `sh` blocks of a page of the manual, in order. A block marked `sh fails` must exit with 1.
+// Runs the `sh` blocks of a page of the manual, in order. A block marked `sh fails` must exit
+// with 1.
 void RunBlocksOf(const std::string& page, const TempFolder& folder) {
   const std::string text = ReadText(Root() / "docs" / page);
   int blocks = 0;
@@ -182,9 +206,13 @@ TEST(Manual, ASplitJobJoinsIntoTheSameFrames) {
   SKIP_WITHOUT_FFMPEG();
   SKIP_UNLESS(HasProgram("parallel"), "GNU parallel");
   const TempFolder folder;
-  folder.Succeed("ffmpeg -v error -f lavfi -i testsrc2=size=160x90:rate=25:duration=4 in.mp4; mkdir tests; cp -r $ROOT/golden/cases/{push,inputs} tests");
+  folder.Succeed(
+      "ffmpeg -v error -f lavfi -i testsrc2=size=160x90:rate=25:duration=4 in.mp4; mkdir tests; cp "
+      "-r $ROOT/golden/cases/{push,inputs} tests");
   RunBlocksOf("splitting.md", folder);
-  folder.Succeed("softshade render trampoline -i screen=in.mp4 -o whole/f%06d.png; diff -r whole frames; [ $(ls frames | wc -l) = 100 ]");
+  folder.Succeed(
+      "softshade render trampoline -i screen=in.mp4 -o whole/f%06d.png; diff -r whole frames; [ "
+      "$(ls frames | wc -l) = 100 ]");
 }
 
 }  // namespace

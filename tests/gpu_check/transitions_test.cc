@@ -32,7 +32,8 @@ TEST(Transitions, MatchOpenGl) {
     const std::string text = WithSmoothHash(original);
     hashed += text != original ? 1 : 0;
     for (const double progress : {0.2, 0.5, 0.8}) {
-      const testing::AssertionResult near = Near(RenderText(text, At(progress)), RenderText(text, At(progress), Gl()), 2, 0.99);
+      const testing::AssertionResult near =
+          Near(RenderText(text, At(progress)), RenderText(text, At(progress), Gl()), 2, 0.99);
       if (near) continue;
       fmt::print("{} at {}: {}\n", file.stem().string(), progress, near.message());
       exceptions.push_back(file.stem());
@@ -52,7 +53,8 @@ INSTANTIATE_TEST_SUITE_P(, EachTarget, testing::Values(0, 1));
 
 TEST_P(EachTarget, TransitionsGiveTheBytesOfRef) {
   SKIP_WITHOUT_TRANSITIONS();
-  const auto simd = MakeEngine({EngineKind::kSimd, simd::TargetName(simd::Targets().at(GetParam()))});
+  const auto simd =
+      MakeEngine({EngineKind::kSimd, simd::TargetName(simd::Targets().at(GetParam()))});
   for (const fs::path& file : Transitions()) {
     for (const double progress : {0.0, 0.23, 0.5, 0.8}) {
       Job job = At(progress);

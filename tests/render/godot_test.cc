@@ -5,9 +5,11 @@ namespace softshade::test {
 namespace {
 
 void ExpectGodotsFrames(EngineKind engine) {
-  const std::vector<Outcome> outcomes = RunSuite(FindSuite(Data() / "godot-truth"), {.engine = {.engine = engine}});
+  const std::vector<Outcome> outcomes =
+      RunSuite(FindSuite(Data() / "godot-truth"), {.engine = {.engine = engine}});
   EXPECT_EQ(outcomes.size(), 46);
-  for (const Outcome& outcome : outcomes) EXPECT_EQ(outcome.status, Status::kPassed) << outcome.name << ": " << outcome.message;
+  for (const Outcome& outcome : outcomes)
+    EXPECT_EQ(outcome.status, Status::kPassed) << outcome.name << ": " << outcome.message;
 }
 
 TEST(GodotTruth, OnRef) { ExpectGodotsFrames(EngineKind::kRef); }
@@ -32,9 +34,12 @@ Levels Draw(const std::string& code, Layer layer, const Inputs& inputs) {
 Inputs OverGrey() { return {{"screen", Flat({8, 8}, {0.4f, 0.4f, 0.4f, 1})}}; }
 
 TEST(Godot, BlendModes) {
-  const std::pair<const char*, int> modes[] = {{"mix", 153}, {"add", 204}, {"sub", 0}, {"mul", 82}, {"premul_alpha", 255}, {"disabled", 204}};
+  const std::pair<const char*, int> modes[] = {
+      {"mix", 153}, {"add", 204},          {"sub", 0},
+      {"mul", 82},  {"premul_alpha", 255}, {"disabled", 204}};
   for (const auto& [mode, red] : modes) {
-    const std::string code = fmt::format("render_mode blend_{}; void fragment() {{ COLOR = vec4(0.8, 0.0, 0.0, 0.5); }}", mode);
+    const std::string code = fmt::format(
+        "render_mode blend_{}; void fragment() {{ COLOR = vec4(0.8, 0.0, 0.0, 0.5); }}", mode);
     const Levels pixel = Draw(code, {.dialect = Dialect::kGodot4}, OverGrey());
     EXPECT_EQ(pixel[0], red) << mode;
     EXPECT_EQ(pixel[3], 255) << mode;
@@ -46,12 +51,16 @@ TEST(Godot, TheVersionsDifferAsTheEnginesDo) {
   inputs["texture"] = Flat({2, 2}, {0.2f, 1, 1, 1});
   const auto both = [&](const std::string& code) {
     const Color tint{1, 0.5f, 1, 1};
-    return std::pair(Draw(code, {.dialect = Dialect::kGodot3, .modulate = tint}, inputs), Draw(code, {.dialect = Dialect::kGodot4, .modulate = tint}, inputs));
+    return std::pair(Draw(code, {.dialect = Dialect::kGodot3, .modulate = tint}, inputs),
+                     Draw(code, {.dialect = Dialect::kGodot4, .modulate = tint}, inputs));
   };
-  EXPECT_EQ(both("void fragment() { COLOR.b = 0.0; }"), std::pair(Levels{255, 128, 0, 255}, Levels{51, 128, 0, 255}));
-  EXPECT_EQ(both("void fragment() { COLOR = vec4(FRAGCOORD.y / 255.0 + 0.001, 1.0, 0.0, 1.0); }"), std::pair(Levels{8, 128, 0, 255}, Levels{1, 255, 0, 255}));
+  EXPECT_EQ(both("void fragment() { COLOR.b = 0.0; }"),
+            std::pair(Levels{255, 128, 0, 255}, Levels{51, 128, 0, 255}));
+  EXPECT_EQ(both("void fragment() { COLOR = vec4(FRAGCOORD.y / 255.0 + 0.001, 1.0, 0.0, 1.0); }"),
+            std::pair(Levels{8, 128, 0, 255}, Levels{1, 255, 0, 255}));
   // Godot 3 keeps six digits of a literal, and does not clamp before it blends.
-  EXPECT_EQ(both("void fragment() { COLOR = vec4(fract(43758.5453) * 0.8, 0.0, 1.6, 0.5); }"), std::pair(Levels{102, 51, 255, 255}, Levels{107, 51, 179, 255}));
+  EXPECT_EQ(both("void fragment() { COLOR = vec4(fract(43758.5453) * 0.8, 0.0, 1.6, 0.5); }"),
+            std::pair(Levels{102, 51, 255, 255}, Levels{107, 51, 179, 255}));
 }
 
 TEST(Godot, WithNoScreenThePictureIsTransparent) {
@@ -75,11 +84,16 @@ TEST(Godot, HintsNamesAndLights) {
 }
 
 TEST(Godot, VertexMovesTheQuadAndItsTrianglesMeet) {
-  const std::string shader = "shader_type canvas_item; void vertex() { VERTEX.x += 4.0; } void fragment() { COLOR = vec4(1.0, 1.0, 1.0, 0.5); }";
+  const std::string shader =
+      "shader_type canvas_item; void vertex() { VERTEX.x += 4.0; } void fragment() { COLOR = "
+      "vec4(1.0, 1.0, 1.0, 0.5); }";
   const Image screen = Flat({16, 16}, {0, 0, 0, 1});
-  const Image moved = RenderText(shader, {.layers = {{.rect = Rect{2, 3, 8, 8}}}}, Simd(), {{"screen", screen}});
+  const Image moved =
+      RenderText(shader, {.layers = {{.rect = Rect{2, 3, 8, 8}}}}, Simd(), {{"screen", screen}});
   for (int y = 0; y < 16; ++y) {
-    for (int x = 0; x < 16; ++x) ASSERT_EQ(At(moved, x, y)[0], x >= 6 && x < 14 && y >= 3 && y < 11 ? 128 : 0) << x << "," << y;
+    for (int x = 0; x < 16; ++x)
+      ASSERT_EQ(At(moved, x, y)[0], x >= 6 && x < 14 && y >= 3 && y < 11 ? 128 : 0)
+          << x << "," << y;
   }
 }
 
@@ -89,29 +103,42 @@ class GodotProject : public testing::Test {
     layer.source = folder / source;
     return At(Render({.layers = {layer}, .size = Size{8, 8}}), 0, 0);
   }
-  std::string Refusal(const std::string& source) const { return ErrorOf([&] { Draw(source); }); }
+  std::string Refusal(const std::string& source) const {
+    return ErrorOf([&] { Draw(source); });
+  }
 
   TempFolder folder;
 };
 
 TEST_F(GodotProject, TheVersionComesFromTheProjectOrIsAskedFor) {
-  folder.Write("fx/up.gdshader", "shader_type canvas_item; void fragment() { COLOR = vec4(SCREEN_UV.y > 0.5 ? 1.0 : 0.0, 0.0, 0.0, 1.0); }");
-  EXPECT_THAT(Refusal("fx/up.gdshader"), testing::AllOf(HasSubstr("SCREEN_UV has y up"), HasSubstr("--dialect")));
-  folder.Write("project.godot", "; Settings\nconfig_version=4\n[input]\nleft={\n\"events\": [ Object(InputEventKey,\"device\":0) ]\n}\n");
+  folder.Write("fx/up.gdshader",
+               "shader_type canvas_item; void fragment() { COLOR = vec4(SCREEN_UV.y > 0.5 ? 1.0 : "
+               "0.0, 0.0, 0.0, 1.0); }");
+  EXPECT_THAT(Refusal("fx/up.gdshader"),
+              testing::AllOf(HasSubstr("SCREEN_UV has y up"), HasSubstr("--dialect")));
+  folder.Write("project.godot",
+               "; Settings\nconfig_version=4\n[input]\nleft={\n\"events\": [ "
+               "Object(InputEventKey,\"device\":0) ]\n}\n");
   EXPECT_EQ(Draw("fx/up.gdshader")[0], 255);
   folder.Write("project.godot", "config_version=5\n");
   EXPECT_EQ(Draw("fx/up.gdshader")[0], 0);
 }
 
 TEST_F(GodotProject, IncludesAndGlobals) {
-  folder.Write("project.godot", "config_version=5\n[shader_globals]\ntint={\n\"type\": \"float\",\n\"value\": 0.2\n}\n");
+  folder.Write(
+      "project.godot",
+      "config_version=5\n[shader_globals]\ntint={\n\"type\": \"float\",\n\"value\": 0.2\n}\n");
   folder.Write("lib/a.gdshaderinc", "#include \"b.gdshaderinc\"\nglobal uniform float tint;");
   folder.Write("lib/b.gdshaderinc", "#include \"a.gdshaderinc\"\n#define GREEN 0.4\n");
-  folder.Write("fx/s.gdshader", "shader_type canvas_item;\n#include \"res://lib/a.gdshaderinc\"\nvoid fragment() { COLOR = vec4(tint, GREEN, 0.0, 1.0); }");
+  folder.Write("fx/s.gdshader",
+               "shader_type canvas_item;\n#include \"res://lib/a.gdshaderinc\"\nvoid fragment() { "
+               "COLOR = vec4(tint, GREEN, 0.0, 1.0); }");
   EXPECT_EQ(Draw("fx/s.gdshader"), (Levels{51, 102, 0, 255}));
   folder.Write("lib/b.gdshaderinc", "\nfloat broken = ;");
   EXPECT_THAT(Refusal("fx/s.gdshader"), HasSubstr("b.gdshaderinc:2: "));
-  for (int i = 0; i < 30; ++i) folder.Write(fmt::format("lib/{}.gdshaderinc", i), fmt::format("#include \"{}.gdshaderinc\"", i + 1));
+  for (int i = 0; i < 30; ++i)
+    folder.Write(fmt::format("lib/{}.gdshaderinc", i),
+                 fmt::format("#include \"{}.gdshaderinc\"", i + 1));
   folder.Write("lib/b.gdshaderinc", "#include \"0.gdshaderinc\"");
   EXPECT_THAT(Refusal("fx/s.gdshader"), HasSubstr("includes nest past the limit"));
   folder.Write("lib/b.gdshaderinc", "#include \"/etc/passwd\"");
@@ -121,19 +148,23 @@ TEST_F(GodotProject, IncludesAndGlobals) {
 TEST_F(GodotProject, MaterialsBringTheirValuesAndImages) {
   folder.Write("project.godot", "config_version=5\n");
   folder.Write("art/blue.png", Flat({2, 2}, {0, 0, 0.6f, 1}));
-  const std::string material = "\xEF\xBB\xBF[gd_resource type=\"ShaderMaterial\" load_steps=3 format=3]\r\n\r\n"
+  const std::string material =
+      "\xEF\xBB\xBF[gd_resource type=\"ShaderMaterial\" load_steps=3 format=3]\r\n\r\n"
       "[ext_resource type=\"Texture2D\" uid=\"uid://x\" path=\"res://art/blue.png\" id=\"1_a\"]\r\n"
       "[sub_resource type=\"NoiseTexture2D\" id=\"noise\"]\r\n"
       "[sub_resource type=\"Shader\" id=\"s\"]\r\n"
-      "code = \"shader_type canvas_item; // \\\"quoted\\\"\r\nuniform vec2 rg; uniform float a = 1.0; uniform sampler2D map;\r\n"
+      "code = \"shader_type canvas_item; // \\\"quoted\\\"\r\nuniform vec2 rg; uniform float a = "
+      "1.0; uniform sampler2D map;\r\n"
       "void fragment() { COLOR = vec4(rg, texture(map, UV).b, a); }\"\r\n\r\n"
-      "[resource]\r\nshader = SubResource(\"s\")\r\nshader_parameter/rg = Vector2(0.2, 0.4)\r\nshader_parameter/a = null\r\n"
+      "[resource]\r\nshader = SubResource(\"s\")\r\nshader_parameter/rg = Vector2(0.2, "
+      "0.4)\r\nshader_parameter/a = null\r\n"
       "shader_parameter/gone = 3\r\nshader_parameter/map = ";
   folder.Write("m.TRES", material + "ExtResource(\"1_a\")");
   EXPECT_EQ(Draw("m.TRES"), (Levels{51, 102, 153, 255}));
   EXPECT_EQ(Draw("m.TRES", {.set = {{"rg", {1, 0}}}})[0], 255);
   folder.Write("m.tres", material + "SubResource(\"noise\")");
-  EXPECT_THAT(folder.Run("softshade render m.tres -o out.png").text, testing::AllOf(HasSubstr("-i map=FILE"), HasSubstr("NoiseTexture2D")));
+  EXPECT_THAT(folder.Run("softshade render m.tres -o out.png").text,
+              testing::AllOf(HasSubstr("-i map=FILE"), HasSubstr("NoiseTexture2D")));
   EXPECT_EQ(Draw("m.tres", {.inputs = {{"map", folder / "art/blue.png"}}})[2], 153);
   folder.Write("m.tres", material + "Vector2(1,");
   EXPECT_THAT(Refusal("m.tres"), HasSubstr("m.tres:15: expected"));
@@ -143,9 +174,12 @@ TEST_F(GodotProject, ImportSettingsApply) {
   const Image sprite({2, 1});
   sprite.view().Pixels(0)[1] = 0xff0000ff;
   const Layer layer{.inputs = {{"texture", folder.Write("sprite.png", sprite)}}};
-  folder.Write("s.shader", "shader_type canvas_item; void fragment() { COLOR = vec4(texture(TEXTURE, vec2(1.4, 0.5)).raa, 1.0); }");
+  folder.Write("s.shader",
+               "shader_type canvas_item; void fragment() { COLOR = vec4(texture(TEXTURE, vec2(1.4, "
+               "0.5)).raa, 1.0); }");
   EXPECT_EQ(Draw("s.shader", layer), (Levels{255, 255, 255, 255}));
-  folder.Write("sprite.png.import", "[params]\nflags/repeat=1\nflags/filter=false\nprocess/fix_alpha_border=true\n");
+  folder.Write("sprite.png.import",
+               "[params]\nflags/repeat=1\nflags/filter=false\nprocess/fix_alpha_border=true\n");
   EXPECT_EQ(Draw("s.shader", layer), (Levels{255, 0, 0, 255}));
 }
 

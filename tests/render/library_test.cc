@@ -24,8 +24,10 @@ TEST(Library, RendersFromSeveralThreadsAtOnce) {
     return image;
   };
   std::vector<std::future<Image>> images(6);
-  for (size_t i = 0; i < images.size(); ++i) images[i] = std::async(std::launch::async, draw, EngineKind::kSimd, static_cast<double>(i) / 5);
-  for (size_t i = 0; i < images.size(); ++i) EXPECT_TRUE(Same(images[i].get(), draw(EngineKind::kRef, static_cast<double>(i) / 5)));
+  for (size_t i = 0; i < images.size(); ++i)
+    images[i] = std::async(std::launch::async, draw, EngineKind::kSimd, static_cast<double>(i) / 5);
+  for (size_t i = 0; i < images.size(); ++i)
+    EXPECT_TRUE(Same(images[i].get(), draw(EngineKind::kRef, static_cast<double>(i) / 5)));
 }
 
 TEST(Library, SeesNewPixelsAndTheirMipLevels) {
@@ -41,13 +43,19 @@ TEST(Library, SeesNewPixelsAndTheirMipLevels) {
 TEST(Library, RefusesBadViewsAndNames) {
   Renderer renderer("push");
   const Image image({4, 4});
-  EXPECT_THAT(ErrorOf([&] { renderer.SetInput("from", {image.view().data, 4, 4, 8}); }), HasSubstr("stride"));
-  EXPECT_THAT(ErrorOf([&] { renderer.SetInput("form", image.view()); }), HasSubstr("no input 'form'; it has from, to"));
+  EXPECT_THAT(ErrorOf([&] {
+                renderer.SetInput("from", {image.view().data, 4, 4, 8});
+              }),
+              HasSubstr("stride"));
+  EXPECT_THAT(ErrorOf([&] { renderer.SetInput("form", image.view()); }),
+              HasSubstr("no input 'form'; it has from, to"));
   EXPECT_THAT(ErrorOf([&] { renderer.Render(); }), HasSubstr("-i from=FILE"));
 }
 
 TEST(Library, IgnoresAndKeepsTheCallersFloatMode) {
-  const std::string shader = "uniform float k = 0.1; void main() { gl_FragColor = vec4(gl_FragCoord.xy / 7.0 * k, 1e-38 * k * gl_FragCoord.x, 1.0 / 3.0); }";
+  const std::string shader =
+      "uniform float k = 0.1; void main() { gl_FragColor = vec4(gl_FragCoord.xy / 7.0 * k, 1e-38 * "
+      "k * gl_FragCoord.x, 1.0 / 3.0); }";
   const Image expected = RenderText(shader, {}, Ref(), {}, Format::kFloat);
   std::fesetround(FE_UPWARD);
 #if defined(__x86_64__)
@@ -55,7 +63,8 @@ TEST(Library, IgnoresAndKeepsTheCallersFloatMode) {
   __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | kFlushDenormals);
 #endif
   for (const EngineKind kind : {EngineKind::kRef, EngineKind::kSimd}) {
-    EXPECT_TRUE(Same(RenderText(shader + " ", {}, *MakeEngine({.engine = kind}), {}, Format::kFloat), expected));
+    EXPECT_TRUE(Same(
+        RenderText(shader + " ", {}, *MakeEngine({.engine = kind}), {}, Format::kFloat), expected));
   }
   EXPECT_EQ(std::fegetround(), FE_UPWARD);
   std::fesetenv(FE_DFL_ENV);
@@ -75,12 +84,16 @@ TEST(Library, TheMatcherComparesWithAGolden) {
 TEST(Package, InstallsAnywhereAndBuildsShadersIntoAProgram) {
   SKIP_UNLESS(std::getenv("SOFTSHADE_SANITISED") == nullptr, "a build without sanitisers");
   const TempFolder folder;
-  folder.Succeed("cmake --install $BUILD --prefix $PWD/first; mv first moved\n"
-                 "cmake -S $ROOT/examples/find_package -B iris -G Ninja -DCMAKE_PREFIX_PATH=$PWD/moved -DCMAKE_CXX_FLAGS=-ffp-contract=fast; cmake --build iris\n"
-                 "SOFTSHADE_CXX=/nowhere iris/iris iris.png\n"
-                 "moved/bin/softshade render $ROOT/examples/tiles.frag --engine simd -o tiles.png");
-  const Inputs inputs{{"from", Flat({320, 180}, {1, 0, 0, 1})}, {"to", Flat({320, 180}, {0, 0, 1, 1})}};
-  EXPECT_TRUE(Same(ReadImage(folder / "iris.png"), Render({.layers = {{.source = Iris()}}}, Ref(), inputs)));
+  folder.Succeed(
+      "cmake --install $BUILD --prefix $PWD/first; mv first moved\n"
+      "cmake -S $ROOT/examples/find_package -B iris -G Ninja -DCMAKE_PREFIX_PATH=$PWD/moved "
+      "-DCMAKE_CXX_FLAGS=-ffp-contract=fast; cmake --build iris\n"
+      "SOFTSHADE_CXX=/nowhere iris/iris iris.png\n"
+      "moved/bin/softshade render $ROOT/examples/tiles.frag --engine simd -o tiles.png");
+  const Inputs inputs{{"from", Flat({320, 180}, {1, 0, 0, 1})},
+                      {"to", Flat({320, 180}, {0, 0, 1, 1})}};
+  EXPECT_TRUE(Same(ReadImage(folder / "iris.png"),
+                   Render({.layers = {{.source = Iris()}}}, Ref(), inputs)));
 }
 
 }  // namespace

@@ -7,20 +7,34 @@ namespace {
 
 using Json = nlohmann::json;
 
-Json Channel(int index, const std::string& type, const Json& id, const std::string& filter = "linear", bool flip = true) {
-  return {{"channel", index}, {"ctype", type}, {"id", id}, {"src", "/media/" + id.dump()},
+Json Channel(int index, const std::string& type, const Json& id,
+             const std::string& filter = "linear", bool flip = true) {
+  return {{"channel", index},
+          {"ctype", type},
+          {"id", id},
+          {"src", "/media/" + id.dump()},
           {"sampler", {{"filter", filter}, {"wrap", "clamp"}, {"vflip", flip ? "true" : "false"}}}};
 }
 
-Json Pass(const std::string& type, int id, const std::string& body, const std::vector<Json>& inputs = {}) {
-  return {{"type", type}, {"name", type + std::to_string(id)}, {"inputs", inputs}, {"outputs", {{{"id", id}}}},
-          {"code", type == "common" ? body : "void mainImage(out vec4 c, vec2 p) {\r\n vec2 uv = p / iResolution.xy;\r\n" + body + "}"}};
+Json Pass(const std::string& type, int id, const std::string& body,
+          const std::vector<Json>& inputs = {}) {
+  return {
+      {"type", type},
+      {"name", type + std::to_string(id)},
+      {"inputs", inputs},
+      {"outputs", {{{"id", id}}}},
+      {"code", type == "common"
+                   ? body
+                   : "void mainImage(out vec4 c, vec2 p) {\r\n vec2 uv = p / iResolution.xy;\r\n" +
+                         body + "}"}};
 }
 
 class Shadertoy : public testing::Test {
  protected:
   Job JobOf(const std::vector<Json>& passes) const {
-    return {.layers = {{.source = folder.Write("toy.json", Json{{"Shader", {{"renderpass", passes}}}}.dump())}}, .size = Size{16, 8}};
+    return {.layers = {{.source = folder.Write("toy.json",
+                                               Json{{"Shader", {{"renderpass", passes}}}}.dump())}},
+            .size = Size{16, 8}};
   }
 
   static Image OnAllEngines(const Job& job, const Inputs& inputs = {}) {
@@ -36,10 +50,16 @@ class Shadertoy : public testing::Test {
 };
 
 TEST_F(Shadertoy, BuffersAreFloatAndFeedBack) {
-  Job job = JobOf({Pass("image", 37, "c = vec4(texture(iChannel0, uv).x / STEP, texture(iChannel1, uv).xy / STEP, 0.0) / 255.0;", {Channel(0, "buffer", 257), Channel(1, "buffer", 258)}),
-                   Pass("common", 0, "#define STEP 1000.0"),
-                   Pass("buffer", 257, "c = texture(iChannel0, uv) + STEP;", {Channel(0, "buffer", 257)}),
-                   Pass("buffer", 258, "c = vec4(texelFetch(iChannel0, ivec2(p), 0).x * 2.0, float(iFrame) * STEP, 0.0, 0.0);", {Channel(0, "buffer", 257)})});
+  Job job = JobOf(
+      {Pass("image", 37,
+            "c = vec4(texture(iChannel0, uv).x / STEP, texture(iChannel1, uv).xy / STEP, 0.0) / "
+            "255.0;",
+            {Channel(0, "buffer", 257), Channel(1, "buffer", 258)}),
+       Pass("common", 0, "#define STEP 1000.0"),
+       Pass("buffer", 257, "c = texture(iChannel0, uv) + STEP;", {Channel(0, "buffer", 257)}),
+       Pass("buffer", 258,
+            "c = vec4(texelFetch(iChannel0, ivec2(p), 0).x * 2.0, float(iFrame) * STEP, 0.0, 0.0);",
+            {Channel(0, "buffer", 257)})});
   job.frames = 5;
   EXPECT_EQ(At(OnAllEngines(job), 3, 3), (Levels{5, 10, 4, 255}));
   job.frames = 1;
@@ -51,8 +71,11 @@ TEST_F(Shadertoy, BuffersAreFloatAndFeedBack) {
 }
 
 TEST_F(Shadertoy, BuffersHaveMipmapsAndAreNotFlipped) {
-  Job job = JobOf({Pass("buffer", 257, "c = vec4(step(0.5, uv.y)) * iTime * 60.0;"),
-                   Pass("image", 37, "c = vec4(texture(iChannel0, uv).x, textureLod(iChannel0, uv, 9.0).x, 0.0, 0.0) * 0.4;", {Channel(0, "buffer", 257, "mipmap")})});
+  Job job = JobOf(
+      {Pass("buffer", 257, "c = vec4(step(0.5, uv.y)) * iTime * 60.0;"),
+       Pass("image", 37,
+            "c = vec4(texture(iChannel0, uv).x, textureLod(iChannel0, uv, 9.0).x, 0.0, 0.0) * 0.4;",
+            {Channel(0, "buffer", 257, "mipmap")})});
   job.frames = 3;
   const Image image = OnAllEngines(job);
   EXPECT_EQ(At(image, 0, 0), (Levels{204, 102, 0, 255}));
@@ -60,17 +83,26 @@ TEST_F(Shadertoy, BuffersHaveMipmapsAndAreNotFlipped) {
 }
 
 TEST_F(Shadertoy, MediaIsNamedAndFlipped) {
-  const Job job = JobOf({Pass("image", 37, "c = vec4(texture(iChannel0, uv).x, texture(iChannel1, uv).x, iChannelResolution[1].x / 255.0, 1.0);",
-                              {Channel(0, "texture", 5), Channel(1, "video", 6, "nearest", false)})});
-  EXPECT_THAT(folder.Run("softshade render toy.json -o out.png").text, testing::ContainsRegex("-i iChannel0=FILE +the texture /media/5\n +-i iChannel1=FILE"));
+  const Job job =
+      JobOf({Pass("image", 37,
+                  "c = vec4(texture(iChannel0, uv).x, texture(iChannel1, uv).x, "
+                  "iChannelResolution[1].x / 255.0, 1.0);",
+                  {Channel(0, "texture", 5), Channel(1, "video", 6, "nearest", false)})});
+  EXPECT_THAT(
+      folder.Run("softshade render toy.json -o out.png").text,
+      testing::ContainsRegex("-i iChannel0=FILE +the texture /media/5\n +-i iChannel1=FILE"));
   const Image picture = Noise({16, 8}, 1);
-  const Levels top_left = At(OnAllEngines(job, {{"iChannel0", picture}, {"iChannel1", picture}}), 0, 0);
+  const Levels top_left =
+      At(OnAllEngines(job, {{"iChannel0", picture}, {"iChannel1", picture}}), 0, 0);
   EXPECT_EQ(top_left, (Levels{At(picture, 0, 0)[0], At(picture, 0, 7)[0], 16, 255}));
 }
 
 TEST_F(Shadertoy, KeyboardAndAudioAreIdle) {
-  const Job job = JobOf({Pass("image", 37, "c = vec4(texelFetch(iChannel0, ivec2(32, 0), 0).x + texture(iChannel1, vec2(0.25)).x + length(iMouse),"
-                              "texture(iChannel1, vec2(0.75)).x, texture(iChannel2, uv).a, 0.0);", {Channel(0, "keyboard", 33), Channel(1, "music", 19)})});
+  const Job job = JobOf({Pass("image", 37,
+                              "c = vec4(texelFetch(iChannel0, ivec2(32, 0), 0).x + "
+                              "texture(iChannel1, vec2(0.25)).x + length(iMouse),"
+                              "texture(iChannel1, vec2(0.75)).x, texture(iChannel2, uv).a, 0.0);",
+                              {Channel(0, "keyboard", 33), Channel(1, "music", 19)})});
   EXPECT_EQ(At(OnAllEngines(job), 0, 0), (Levels{0, 128, 255, 255}));
 }
 
@@ -80,20 +112,27 @@ TEST_F(Shadertoy, TheSitesOwnExportLoads) {
   input["type"] = "buffer";
   Json buffer = Pass("buffer", 0, "c = vec4(0.2);");
   buffer["outputs"][0]["id"] = "4dXGR8";
-  const Json site = Json::array({{{"renderpass", {Pass("image", 1, "c = texture(iChannel0, uv);", {input}), buffer}}}});
-  EXPECT_EQ(At(Render({.layers = {{.source = folder.Write("site.json", site.dump())}}}), 0, 0)[0], 51);
+  const Json site = Json::array(
+      {{{"renderpass", {Pass("image", 1, "c = texture(iChannel0, uv);", {input}), buffer}}}});
+  EXPECT_EQ(At(Render({.layers = {{.source = folder.Write("site.json", site.dump())}}}), 0, 0)[0],
+            51);
 }
 
 TEST_F(Shadertoy, RefusalsNameTheCause) {
-  const auto refusal = [&](const std::vector<Json>& passes) { return ErrorOf([&] { Render(JobOf(passes)); }); };
-  EXPECT_THAT(refusal({Pass("image", 1, "", {Channel(2, "cubemap", 22)})}), HasSubstr("iChannel2 of image1 is a cube map"));
+  const auto refusal = [&](const std::vector<Json>& passes) {
+    return ErrorOf([&] { Render(JobOf(passes)); });
+  };
+  EXPECT_THAT(refusal({Pass("image", 1, "", {Channel(2, "cubemap", 22)})}),
+              HasSubstr("iChannel2 of image1 is a cube map"));
   EXPECT_THAT(refusal({Pass("image", 1, "", {Channel(0, "volume", 39)})}), HasSubstr("volume"));
   EXPECT_THAT(refusal({Pass("image", 1, "c = oops;")}), HasSubstr("toy.json[image1]:3: 'oops'"));
-  EXPECT_THAT(ErrorOf([&] { LoadSource({.source = folder.Write("bad.json", "{\n\"Shader\": ")}); }), HasSubstr("bad.json: parse error at line 2"));
+  EXPECT_THAT(ErrorOf([&] { LoadSource({.source = folder.Write("bad.json", "{\n\"Shader\": ")}); }),
+              HasSubstr("bad.json: parse error at line 2"));
 }
 
 TEST_F(Shadertoy, FloatsAreSavedWithoutLoss) {
-  folder.Write("big.frag", "void mainImage(out vec4 c, vec2 p) { c = vec4(1234.5678, -p.x, 1e-20, 0.0); }");
+  folder.Write("big.frag",
+               "void mainImage(out vec4 c, vec2 p) { c = vec4(1234.5678, -p.x, 1e-20, 0.0); }");
   folder.Succeed("softshade render big.frag --size 3x2 -o big.exr");
   const Image image = ReadImage(folder / "big.exr");
   EXPECT_EQ(image.view().Plane(1, 0)[0], 1234.5678f);

@@ -58,23 +58,30 @@ TEST(Maths, EachFunctionKeepsItsErrorBound) {
     for (int row = 0; row < kSize.height; ++row) {
       for (int i = 0; i < kSize.width; ++i) {
         const double t = (row * kSize.width + i) / (kSize.width * kSize.height - 1.0);
-        arguments.view().Plane(row, 0)[i] = static_cast<float>(bound.by_ratio ? bound.low * std::pow(bound.high / bound.low, t) : std::lerp(bound.low, bound.high, t));
+        arguments.view().Plane(row, 0)[i] =
+            static_cast<float>(bound.by_ratio ? bound.low * std::pow(bound.high / bound.low, t)
+                                              : std::lerp(bound.low, bound.high, t));
         arguments.view().Plane(row, 1)[i] = static_cast<float>(i * 37 % kSize.width) / 64 - 7.995f;
       }
     }
     const std::string shader = fmt::format(
-        "uniform sampler2D t; void main() {{ vec4 a = texelFetch(t, ivec2(gl_FragCoord), 0); float x = a.x, y = a.y; gl_FragColor = vec4({}); }}", bound.expression);
+        "uniform sampler2D t; void main() {{ vec4 a = texelFetch(t, ivec2(gl_FragCoord), 0); float "
+        "x = a.x, y = a.y; gl_FragColor = vec4({}); }}",
+        bound.expression);
     const Image results = RenderText(shader, {}, Ref(), {{"t", arguments}}, Format::kFloat);
     double worst = 0;
     for (int row = 0; row < kSize.height; ++row) {
       for (int i = 0; i < kSize.width; ++i) {
-        const double exact = bound.exact(arguments.view().Plane(row, 0)[i], arguments.view().Plane(row, 1)[i]);
+        const double exact =
+            bound.exact(arguments.view().Plane(row, 0)[i], arguments.view().Plane(row, 1)[i]);
         const double error = std::abs(results.view().Plane(row, 0)[i] - exact);
-        const double share = error == 0 ? 0 : error / (bound.absolute + bound.relative * std::abs(exact));
+        const double share =
+            error == 0 ? 0 : error / (bound.absolute + bound.relative * std::abs(exact));
         if (!(share <= worst) && !std::isnan(worst)) worst = share;
       }
     }
-    fmt::print("{:<18} from {:<7g} to {:<7g} reaches {:.0f}% of its bound\n", bound.expression, bound.low, bound.high, 100 * worst);
+    fmt::print("{:<18} from {:<7g} to {:<7g} reaches {:.0f}% of its bound\n", bound.expression,
+               bound.low, bound.high, 100 * worst);
     EXPECT_LE(worst, 1) << bound.expression;
   }
 }

@@ -8,7 +8,8 @@ namespace softshade::test {
 namespace {
 
 std::string Kernel(const std::string& body) {
-  const auto source = SourceFromText({"secret_name.glsl", "uniform float secret; vec4 transition(vec2 uv) {" + body + "}"});
+  const auto source = SourceFromText(
+      {"secret_name.glsl", "uniform float secret; vec4 transition(vec2 uv) {" + body + "}"});
   return simd::Transliterate(*source->shader, {.textures = {{}, {}}}).body;
 }
 
@@ -18,7 +19,9 @@ std::string PerPixel(const std::string& body) {
 }
 
 TEST(Passes, ListingShowsGuards) {
-  const auto source = SourceFromText({"a.frag", "void main() { float x = gl_FragCoord.x; if (x < 2.0) x = sqrt(x); gl_FragColor = vec4(x); }"});
+  const auto source = SourceFromText({"a.frag",
+                                      "void main() { float x = gl_FragCoord.x; if (x < 2.0) x = "
+                                      "sqrt(x); gl_FragColor = vec4(x); }"});
   EXPECT_EQ(ir::Listing(source->shader->Lower({})), R"(v1 = FragX
 v2 = Const 2
 v3 = Less v1 v2
@@ -30,25 +33,32 @@ v7 = Output v6 v6 v6 v6
 }
 
 TEST(Passes, WorkLeavesThePixelLoopWhenItCan) {
-  EXPECT_THAT(PerPixel("return vec4(sin(secret), sin(uv.x), sin(uv.y), 1.0);"), Not(HasSubstr("Sin")));
+  EXPECT_THAT(PerPixel("return vec4(sin(secret), sin(uv.x), sin(uv.y), 1.0);"),
+              Not(HasSubstr("Sin")));
   EXPECT_THAT(PerPixel("return vec4(sin(uv.x * uv.y));"), HasSubstr("Sin"));
-  EXPECT_THAT(PerPixel("float s = 0.0; for (int i = 0; i < 4; ++i) s += sin(uv.x * float(i)) * uv.y; return vec4(s);"), Not(HasSubstr("Sin")));
+  EXPECT_THAT(PerPixel("float s = 0.0; for (int i = 0; i < 4; ++i) s += sin(uv.x * float(i)) * "
+                       "uv.y; return vec4(s);"),
+              Not(HasSubstr("Sin")));
 }
 
 TEST(Passes, AWipeCopiesPixelsWithoutFloatMaths) {
-  EXPECT_THAT(PerPixel("return mix(getFromColor(uv), getToColor(uv), step(uv.x, progress));"), HasSubstr("FetchKnown(span, 1"));
+  EXPECT_THAT(PerPixel("return mix(getFromColor(uv), getToColor(uv), step(uv.x, progress));"),
+              HasSubstr("FetchKnown(span, 1"));
 }
 
 TEST(Passes, NoUserTextReachesTheKernel) {
-  EXPECT_THAT(Kernel("float secret_too = secret; /* secret */ return vec4(secret_too);"), Not(HasSubstr("secret")));
+  EXPECT_THAT(Kernel("float secret_too = secret; /* secret */ return vec4(secret_too);"),
+              Not(HasSubstr("secret")));
 }
 
 TEST(RandomPrograms, EachPassKeepsTheBytes) {
-  for (uint32_t seed = 0; seed < 500; ++seed) ASSERT_EQ(RandomDisagreement(seed, nullptr), std::nullopt);
+  for (uint32_t seed = 0; seed < 500; ++seed)
+    ASSERT_EQ(RandomDisagreement(seed, nullptr), std::nullopt);
 }
 
 TEST(RandomPrograms, SimdGivesTheSameBytes) {
-  for (uint32_t seed = 0; seed < 40; ++seed) ASSERT_EQ(RandomDisagreement(seed, &Simd()), std::nullopt);
+  for (uint32_t seed = 0; seed < 40; ++seed)
+    ASSERT_EQ(RandomDisagreement(seed, &Simd()), std::nullopt);
 }
 
 }  // namespace

@@ -10,15 +10,22 @@ namespace {
 class KernelCache : public testing::Test {
  protected:
   KernelCache() {
-    folder.Write("a.frag", "uniform float k; void mainImage(out vec4 c, vec2 p) { c = vec4(sin(p.x * p.y + k)); }");
+    folder.Write(
+        "a.frag",
+        "uniform float k; void mainImage(out vec4 c, vec2 p) { c = vec4(sin(p.x * p.y + k)); }");
     // A compiler that counts its runs.
-    fs::permissions(folder.Write("cxx", "#!/bin/sh\necho >> \"$(dirname \"$0\")/runs\"\nexec c++ \"$@\"\n"), fs::perms::owner_all);
+    fs::permissions(
+        folder.Write("cxx", "#!/bin/sh\necho >> \"$(dirname \"$0\")/runs\"\nexec c++ \"$@\"\n"),
+        fs::perms::owner_all);
     folder.Succeed("touch runs; softshade render a.frag --size 64x64 --engine ref -o ref.png");
   }
 
   Ran Run(const std::string& script) const {
-    return folder.Run("export SOFTSHADE_CACHE_DIR=$PWD/cache SOFTSHADE_CXX=$PWD/cxx\n"
-                      "draw() { softshade render a.frag --size 64x64 --engine simd -o \"out$1.png\" && cmp \"out$1.png\" ref.png; }\n" + script);
+    return folder.Run(
+        "export SOFTSHADE_CACHE_DIR=$PWD/cache SOFTSHADE_CXX=$PWD/cxx\n"
+        "draw() { softshade render a.frag --size 64x64 --engine simd -o \"out$1.png\" && cmp "
+        "\"out$1.png\" ref.png; }\n" +
+        script);
   }
   size_t Compiles() const { return folder.Read("runs").size(); }
 
@@ -26,33 +33,44 @@ class KernelCache : public testing::Test {
 };
 
 TEST_F(KernelCache, CompilesOnceAndIsPrivate) {
-  EXPECT_EQ(Run("draw; softshade render a.frag --set k=2 --size 9x9 --engine simd -o b.png; stat -c %a cache").text, "700\n");
+  EXPECT_EQ(Run("draw; softshade render a.frag --set k=2 --size 9x9 --engine simd -o b.png; stat "
+                "-c %a cache")
+                .text,
+            "700\n");
   EXPECT_EQ(Compiles(), 2);  // The header and the kernel.
 }
 
 TEST_F(KernelCache, SixteenProcessesShareOneColdCache) {
-  const Ran ran = Run("for i in $(seq 16); do draw $i & jobs+=($!); done; for job in ${jobs[@]}; do wait $job; done");
+  const Ran ran =
+      Run("for i in $(seq 16); do draw $i & jobs+=($!); done; for job in ${jobs[@]}; do wait $job; "
+          "done");
   EXPECT_EQ(ran.status, 0) << ran.text;
   EXPECT_EQ(Compiles(), 2);
 }
 
 TEST_F(KernelCache, DamageIsBuiltAgain) {
-  const Ran ran = Run("draw; for file in cache/*/kernel.so cache/*/*.gch; do printf junk | dd of=$file bs=1 seek=5000 conv=notrunc status=none; done; draw\n"
-                      ": > cache/k*/kernel.so; draw");
+  const Ran ran =
+      Run("draw; for file in cache/*/kernel.so cache/*/*.gch; do printf junk | dd of=$file bs=1 "
+          "seek=5000 conv=notrunc status=none; done; draw\n"
+          ": > cache/k*/kernel.so; draw");
   EXPECT_EQ(ran.status, 0) << ran.text;
   EXPECT_EQ(Compiles(), 5);
 }
 
 TEST_F(KernelCache, SurvivesAKillInMidCompile) {
-  const Ran ran = Run("softshade render a.frag --engine simd -o b.png & until [ -s runs ]; do sleep 0.01; done; kill -9 $!; wait $! || true; draw");
+  const Ran ran =
+      Run("softshade render a.frag --engine simd -o b.png & until [ -s runs ]; do sleep 0.01; "
+          "done; kill -9 $!; wait $! || true; draw");
   EXPECT_EQ(ran.status, 0) << ran.text;
 }
 
 TEST_F(KernelCache, AFolderThatOthersControlIsNotUsed) {
-  const Ran ran = Run(geteuid() == 0 ? "mkdir cache; chown 12345 cache; draw; ls cache" : "mkdir -m 777 cache; draw; ls cache");
+  const Ran ran = Run(geteuid() == 0 ? "mkdir cache; chown 12345 cache; draw; ls cache"
+                                     : "mkdir -m 777 cache; draw; ls cache");
   EXPECT_EQ(ran.status, 0);
   EXPECT_THAT(ran.text, testing::EndsWith("set SOFTSHADE_CACHE_DIR to a folder of your own\n"));
-  EXPECT_THAT(Run("SOFTSHADE_CACHE_DIR=/proc/no/room draw").text, HasSubstr("cannot use the kernel cache"));
+  EXPECT_THAT(Run("SOFTSHADE_CACHE_DIR=/proc/no/room draw").text,
+              HasSubstr("cannot use the kernel cache"));
 }
 
 TEST_F(KernelCache, AutoInterpretsASmallJobAndCompilesALargeOne) {
@@ -63,9 +81,12 @@ TEST_F(KernelCache, AutoInterpretsASmallJobAndCompilesALargeOne) {
 }
 
 TEST_F(KernelCache, WithNoCompilerAutoSaysSoOnceAndSimdFails) {
-  const Ran ran = Run("SOFTSHADE_CXX=/nowhere softshade render a.frag --size 4096x4096 --frames 1000000 --range 0-1 -o - > /dev/null");
+  const Ran ran =
+      Run("SOFTSHADE_CXX=/nowhere softshade render a.frag --size 4096x4096 --frames 1000000 "
+          "--range 0-1 -o - > /dev/null");
   EXPECT_EQ(ran.status, 0);
-  EXPECT_THAT(ran.text, testing::MatchesRegex("softshade: note: interpreting[^\n]*no C\\+\\+ compiler[^\n]*\n"));
+  EXPECT_THAT(ran.text, testing::MatchesRegex(
+                            "softshade: note: interpreting[^\n]*no C\\+\\+ compiler[^\n]*\n"));
   EXPECT_EQ(Run("SOFTSHADE_CXX=/nowhere draw").status, 3);
 }
 
@@ -75,8 +96,10 @@ TEST(Cache, EvictsWhatWasUsedLongestAgo) {
   folder.Write("cache/mine/keep.txt", std::string(9000, 'x'));
   const auto key = [](char digit) { return "k" + std::string(32, digit); };
   for (int age = 9; const char digit : {'1', '2', '3'}) {
-    cache.FindOrBuild(key(digit), "product", [](const fs::path& product) { WriteFile(product, std::string(1000, 'x')); });
-    fs::last_write_time(folder / "cache" / key(digit), fs::file_time_type::clock::now() - std::chrono::seconds(age--));
+    cache.FindOrBuild(key(digit), "product",
+                      [](const fs::path& product) { WriteFile(product, std::string(1000, 'x')); });
+    fs::last_write_time(folder / "cache" / key(digit),
+                        fs::file_time_type::clock::now() - std::chrono::seconds(age--));
   }
   EXPECT_FALSE(cache.Has(key('1')));
   EXPECT_TRUE(cache.Has(key('2')) && cache.Has(key('3')));

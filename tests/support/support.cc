@@ -37,18 +37,24 @@ Engine& Simd() {
 
 Engine& Gl() {
   // Never destroyed, since the driver may have shut down first.
-  static Engine* const kEngine = MakeEngine({.engine = EngineKind::kGl}, gpu_check::Purpose::kCheck).release();
+  static Engine* const kEngine =
+      MakeEngine({.engine = EngineKind::kGl}, gpu_check::Purpose::kCheck).release();
   return *kEngine;
 }
 
-bool HasGl() { return ErrorOf([] { Gl(); }) == "no error"; }
+bool HasGl() {
+  return ErrorOf([] { Gl(); }) == "no error";
+}
 
-bool HasProgram(const std::string& name) { return TempFolder().Run("command -v " + name).status == 0; }
+bool HasProgram(const std::string& name) {
+  return TempFolder().Run("command -v " + name).status == 0;
+}
 
 Image Noise(Size size, uint32_t seed, bool opaque) {
   std::mt19937 random(seed);
   Image image(size);
-  std::generate_n(image.view().Pixels(0), size.width * size.height, [&] { return static_cast<uint32_t>(random()) | (opaque ? 0xff000000U : 0); });
+  std::generate_n(image.view().Pixels(0), size.width * size.height,
+                  [&] { return static_cast<uint32_t>(random()) | (opaque ? 0xff000000U : 0); });
   return image;
 }
 
@@ -63,7 +69,8 @@ Image Render(const Job& job, Engine& engine, const Inputs& inputs, Format format
   return RenderScene(scene, job, inputs, format);
 }
 
-Image RenderText(const std::string& text, Job job, Engine& engine, const Inputs& inputs, Format format) {
+Image RenderText(const std::string& text, Job job, Engine& engine, const Inputs& inputs,
+                 Format format) {
   if (job.layers.empty()) job.layers.emplace_back();
   if (!job.size && inputs.empty()) job.size = {8, 8};
   Scene scene(job, {SourceFromText({"test.glsl", text}, job.layers[0])}, engine);
@@ -79,9 +86,12 @@ testing::AssertionResult Near(const Image& a, const Image& b, int levels, double
   if (a.size() != b.size()) return testing::AssertionFailure() << "the sizes differ";
   const Difference difference(a.view(), b.view());
   const std::optional<Pixel> first = difference.FirstAbove(levels);
-  if (!first || (share < 1 && difference.ShareWithin(levels) >= share)) return testing::AssertionSuccess();
-  return testing::AssertionFailure() << fmt::format("{} pixels ({:.3f}%) are over {} levels apart, by up to {}; the first is {},{}", difference.CountAbove(levels),
-                                                    100 - 100 * difference.ShareWithin(levels), levels, difference.Largest(), first->x, first->y);
+  if (!first || (share < 1 && difference.ShareWithin(levels) >= share))
+    return testing::AssertionSuccess();
+  return testing::AssertionFailure() << fmt::format(
+             "{} pixels ({:.3f}%) are over {} levels apart, by up to {}; the first is {},{}",
+             difference.CountAbove(levels), 100 - 100 * difference.ShareWithin(levels), levels,
+             difference.Largest(), first->x, first->y);
 }
 
 testing::AssertionResult Same(const Image& a, const Image& b) { return Near(a, b, 0); }
@@ -116,7 +126,9 @@ fs::path TempFolder::Write(const fs::path& name, const Image& image) const {
   return path_ / name;
 }
 
-std::string TempFolder::Read(const fs::path& name) const { return ReadFile(path_ / name, size_t{1} << 30); }
+std::string TempFolder::Read(const fs::path& name) const {
+  return ReadFile(path_ / name, size_t{1} << 30);
+}
 
 std::vector<std::string> TempFolder::Files() const {
   std::vector<std::string> names;
@@ -128,8 +140,11 @@ std::vector<std::string> TempFolder::Files() const {
 }
 
 Ran TempFolder::Run(const std::string& script) const {
-  Process bash({"bash", "-c", R"(cd "$1"; PATH=$2:$PATH; ROOT=$3; BUILD=$2; (set -e -o pipefail; eval "$4") 2>&1; printf '%3d' $?)", "test", path_, Build(), Root(), script},
-               {.output = true});
+  Process bash(
+      {"bash", "-c",
+       R"(cd "$1"; PATH=$2:$PATH; ROOT=$3; BUILD=$2; (set -e -o pipefail; eval "$4") 2>&1; printf '%3d' $?)",
+       "test", path_, Build(), Root(), script},
+      {.output = true});
   std::string text(size_t{8} << 20, '\0');
   text.resize(bash.Read(text.data(), text.size()));
   bash.Wait();

@@ -30,7 +30,8 @@ bool HasProgram(const std::string& name);
   if (!(condition)) GTEST_SKIP() << "needs " << (what)
 #define SKIP_WITHOUT_GL() SKIP_UNLESS(HasGl(), "OpenGL")
 #define SKIP_WITHOUT_ORIGINALS() SKIP_UNLESS(fs::exists(Originals()), "../shared/originals")
-#define SKIP_WITHOUT_TRANSITIONS() SKIP_UNLESS(fs::exists(TransitionsFolder()), "the GL Transitions")
+#define SKIP_WITHOUT_TRANSITIONS() \
+  SKIP_UNLESS(fs::exists(TransitionsFolder()), "the GL Transitions")
 #define SKIP_WITHOUT_FFMPEG() SKIP_UNLESS(HasProgram("ffmpeg"), "ffmpeg")
 
 // One engine of each kind for the whole test, so that kernels are loaded once.
@@ -45,9 +46,11 @@ Image Flat(Size size, const Color& colour);
 using Inputs = std::map<std::string, Image>;
 
 // Required inputs that are not given get stand-ins.
-Image Render(const Job& job, Engine& engine = Ref(), const Inputs& inputs = {}, Format format = Format::kRgba8);
+Image Render(const Job& job, Engine& engine = Ref(), const Inputs& inputs = {},
+             Format format = Format::kRgba8);
 // The same for a shader's text, which errors call test.glsl.
-Image RenderText(const std::string& text, Job job = {}, Engine& engine = Ref(), const Inputs& inputs = {}, Format format = Format::kRgba8);
+Image RenderText(const std::string& text, Job job = {}, Engine& engine = Ref(),
+                 const Inputs& inputs = {}, Format format = Format::kRgba8);
 
 using Levels = std::array<int, 4>;
 Levels At(const Image& image, int x, int y);

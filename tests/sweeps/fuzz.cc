@@ -39,7 +39,8 @@ void Parse(std::string_view parser, const std::string& text) {
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   static const char* const kParser = std::getenv("SOFTSHADE_FUZZ");
   try {
-    softshade::Parse(kParser != nullptr ? kParser : "shader", {reinterpret_cast<const char*>(data), size});
+    softshade::Parse(kParser != nullptr ? kParser : "shader",
+                     {reinterpret_cast<const char*>(data), size});
   } catch (const softshade::Error&) {
     return 0;
   }

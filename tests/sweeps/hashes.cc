@@ -22,26 +22,34 @@ constexpr const char* kAwkward = R"(uniform float k; uniform sampler2D t; varyin
   })";
 
 std::string HashOf(const Image& image) {
-  return Hash({reinterpret_cast<const char*>(image.view().data), image.view().row_bytes() * static_cast<size_t>(image.size().height)});
+  return Hash({reinterpret_cast<const char*>(image.view().data),
+               image.view().row_bytes() * static_cast<size_t>(image.size().height)});
 }
 
 void PrintHashes(const EngineOptions& options) {
   std::vector<std::pair<std::string, std::function<Image(Engine&)>>> pictures;
   for (const softshade::Test& test : FindSuite(Root() / "golden/cases").tests) {
-    pictures.emplace_back(test.pictures.back().name, [test](Engine& engine) { return Render(test.job(), engine); });
+    pictures.emplace_back(test.pictures.back().name,
+                          [test](Engine& engine) { return Render(test.job(), engine); });
   }
   for (const fs::path& file : SourcesIn(TransitionsFolder())) {
-    const Job job{.layers = {{.source = file, .set = {{"progress", {0.37}}}}}, .size = Size{97, 55}};
+    const Job job{.layers = {{.source = file, .set = {{"progress", {0.37}}}}},
+                  .size = Size{97, 55}};
     pictures.emplace_back(file.stem(), [job](Engine& engine) { return Render(job, engine); });
   }
   for (const double k : {double{NAN}, double{INFINITY}, -double{INFINITY}, 1e-40, -0.0, 3e38}) {
-    const Job job{.layers = {{.samplers = {{"t", {true, true, Wrap::kRepeat}}}, .set = {{"k", {k}}}}}, .size = Size{37, 12}};
-    pictures.emplace_back(fmt::format("k={}", k), [job](Engine& engine) { return RenderText(kAwkward, job, engine, {}, Format::kFloat); });
+    const Job job{
+        .layers = {{.samplers = {{"t", {true, true, Wrap::kRepeat}}}, .set = {{"k", {k}}}}},
+        .size = Size{37, 12}};
+    pictures.emplace_back(fmt::format("k={}", k), [job](Engine& engine) {
+      return RenderText(kAwkward, job, engine, {}, Format::kFloat);
+    });
   }
   std::vector<std::string> hashes(pictures.size());
   ParallelFor(static_cast<int>(pictures.size()), DefaultThreads(), [&](int i, int /*worker*/) {
     std::fesetround(FE_TOWARDZERO);  // As a careless caller might leave it.
-    hashes[static_cast<size_t>(i)] = HashOf(pictures[static_cast<size_t>(i)].second(*MakeEngine(options)));
+    hashes[static_cast<size_t>(i)] =
+        HashOf(pictures[static_cast<size_t>(i)].second(*MakeEngine(options)));
   });
   for (size_t i = 0; i < pictures.size(); ++i) fmt::print("{} {}\n", hashes[i], pictures[i].first);
 }
@@ -51,7 +59,8 @@ void PrintHashes(const EngineOptions& options) {
 
 int main(int argc, char** argv) try {
   if (argc < 2) throw softshade::Error("usage: softshade_hashes ENGINE [TARGET]");
-  softshade::test::PrintHashes({softshade::ParseEngine(argv[1], "ENGINE"), argc > 2 ? argv[2] : "", 1});
+  softshade::test::PrintHashes(
+      {softshade::ParseEngine(argv[1], "ENGINE"), argc > 2 ? argv[2] : "", 1});
   return 0;
 } catch (const std::exception& error) {
   (void)std::fprintf(stderr, "%s\n", error.what());

@@ -16,7 +16,8 @@ std::string Section(const std::string& text, const std::string& name) {
 }
 
 Numbers NumbersIn(std::string text) {
-  std::replace_if(text.begin(), text.end(), [](char c) { return c == '(' || c == ')' || c == ','; }, ' ');
+  std::replace_if(
+      text.begin(), text.end(), [](char c) { return c == '(' || c == ')' || c == ','; }, ' ');
   std::istringstream words(text);
   return {std::istream_iterator<double>(words), {}};
 }
@@ -24,15 +25,19 @@ Numbers NumbersIn(std::string text) {
 // Each draw has a probe of its colour, in the same order.
 bool Passes(const fs::path& path, Engine& engine) {
   const std::string text = ReadText(path);
-  const std::string version = text.find("GLSL >= 1.30") != std::string::npos ? "#version 130" : "#version 120";
-  Scene scene({.layers = {{}}, .size = Size{4, 4}}, {SourceFromText({path.string(), version + Section(text, "[fragment shader]")})}, engine);
+  const std::string version =
+      text.find("GLSL >= 1.30") != std::string::npos ? "#version 130" : "#version 120";
+  Scene scene({.layers = {{}}, .size = Size{4, 4}},
+              {SourceFromText({path.string(), version + Section(text, "[fragment shader]")})},
+              engine);
   std::vector<Levels> drawn;
   size_t probed = 0;
   const std::string script = Section(text, "[test]");
   for (const std::string_view line : Split(script, '\n')) {
     if (line.starts_with("uniform ")) {
       const std::string_view name = Split(line, ' ').at(2);
-      scene.layer(0).Set(std::string(name), NumbersIn(std::string(name.data() + name.size(), line.data() + line.size())));
+      scene.layer(0).Set(std::string(name), NumbersIn(std::string(name.data() + name.size(),
+                                                                  line.data() + line.size())));
     } else if (line.starts_with("draw rect")) {
       drawn.push_back(At(scene.Render(), 1, 1));
     } else if (line.starts_with("probe rect rgba")) {
@@ -59,13 +64,15 @@ int RunAll(const fs::path& folder, int every) {
       if (engine == nullptr) continue;
       bool passes = false;
       const std::string error = ErrorOf([&] { passes = Passes(file, *engine); });
-      auto& [passed, run] = counts[file.lexically_relative(folder).begin()->string() + " on " + engine->Describe()];
+      auto& [passed, run] =
+          counts[file.lexically_relative(folder).begin()->string() + " on " + engine->Describe()];
       ++run;
       ++(passes ? passed : failed);
       if (!passes) fmt::print("failed on {}: {} ({})\n", engine->Describe(), file.string(), error);
     }
   }
-  for (const auto& [group, count] : counts) fmt::print("{}: {} of {} pass\n", group, count.first, count.second);
+  for (const auto& [group, count] : counts)
+    fmt::print("{}: {} of {} pass\n", group, count.first, count.second);
   return failed == 0 ? 0 : 1;
 }
 

@@ -1,4 +1,5 @@
-// softshade_random_programs FIRST COUNT [--no-simd]: checks random programs, on each target in turn.
+// softshade_random_programs FIRST COUNT [--no-simd]: checks random programs, on each target in
+// turn.
 #include <cstdlib>
 
 #include "simd/targets.h"
@@ -13,9 +14,13 @@ int main(int argc, char** argv) try {
   const std::vector<int64_t> targets = simd::Targets();
   uint32_t failed = 0;
   for (uint32_t seed = first; seed < first + count; ++seed) {
-    const auto simd = argc > 3 ? nullptr : MakeEngine({EngineKind::kSimd, simd::TargetName(targets[seed % targets.size()]), 1});
+    const auto simd =
+        argc > 3
+            ? nullptr
+            : MakeEngine({EngineKind::kSimd, simd::TargetName(targets[seed % targets.size()]), 1});
     std::optional<std::string> why;
-    const std::string error = test::ErrorOf([&] { why = test::RandomDisagreement(seed, simd.get()); });
+    const std::string error =
+        test::ErrorOf([&] { why = test::RandomDisagreement(seed, simd.get()); });
     if (error != "no error") why = fmt::format("seed {}: {}", seed, error);
     if (why) fmt::print(stderr, "{}\n", *why);
     failed += why ? 1U : 0U;
