@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <cmath>
 #include <utility>
 
 namespace softshade::cli {
@@ -16,7 +17,7 @@ void Progress::Show(int done, std::optional<int> total) {
   if (!total) return fmt::print(stderr, "\r\033[K{}  {:.0f} a second", done, done / now);
   constexpr int kWidth = 30;
   const std::string filled(static_cast<size_t>(int64_t{kWidth} * done / *total), '#');
-  const auto left = static_cast<int64_t>(now / done * (*total - done) + 0.5);
+  const auto left = std::llround(now / done * (*total - done));
   fmt::print(stderr, "\r\033[K[{:.<{}}] {}/{}  {:.0f} a second  {}:{:02} left", filled, kWidth,
              done, *total, done / now, left / 60, left % 60);
 }

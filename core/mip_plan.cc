@@ -17,7 +17,7 @@ void Quantise(std::span<const double> weights, std::span<uint32_t> out) {
   int given = 0;
   for (size_t i = 0; i < weights.size(); ++i) {
     sum += weights[i];
-    const int due = static_cast<int>(sum / total * 65536 + 0.5);
+    const int due = static_cast<int>(std::lround(sum / total * 65536));
     out[i] = static_cast<uint32_t>((due - given) & 0xffff) * kBothHalves;
     given = due;
   }
@@ -69,7 +69,7 @@ std::vector<double> WeightsDown(MipFilter filter) {
 
 MipPlan::MipPlan(Size source, Size level, MipFilter filter) {
   for (int y = 0; y < level.height; ++y) {
-    const int fixed = static_cast<int>(Centre(y, source.height, level.height) * 256 + 0.5);
+    const int fixed = static_cast<int>(std::lround(Centre(y, source.height, level.height) * 256));
     rows.push_back({fixed >> 8, std::min((fixed >> 8) + 1, source.height - 1),
                     static_cast<uint32_t>(fixed & 255)});
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cmath>
 #include <cstring>
 #include <future>
 
@@ -30,7 +31,7 @@ std::string Filters(const Clip& clip, const Decoding& decoding, bool as_yuv) {
     filters += fmt::format(",crop=iw*{}:ih*{}", std::min(1 / wider, 1.0), std::min(wider, 1.0));
   if (decoding.fit == Fit::kContain) {
     const auto even = [](double side, int most) {
-      return std::clamp(2 * static_cast<int>(side / 2 + 0.5), std::min(2, most), most);
+      return std::clamp(2 * static_cast<int>(std::lround(side / 2)), std::min(2, most), most);
     };
     picture = {even(width * wider, width), even(height / wider, height)};
     if (wider >= 1) picture.width = width;

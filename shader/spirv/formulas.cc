@@ -1,6 +1,8 @@
 #include "shader/spirv/formulas.h"
 
+#include <map>
 #include <numbers>
+#include <optional>
 
 namespace softshade::spirv {
 namespace {
@@ -16,22 +18,36 @@ Expr Cofactor(const Exprs& matrix, size_t side, size_t column, size_t row) {
   return (column + row) % 2 == 0 ? determinant : -determinant;
 }
 
-Expr WithKnownBits(Expr x, int depth) {
-  const ir::Instr instr = (*x.builder)[x.id];
-  switch (instr.op) {
-    // No arithmetic made these, so data packed into floats keeps its bits.
-    case Op::kFromBits:
-    case Op::kUniform:
-    case Op::kChannel: return x;
-    case Op::kSelect:
-      if (depth == 0) break;
-      return Select(Expr{x.builder, instr.args[0]},
-                    WithKnownBits({x.builder, instr.args[1]}, depth - 1),
-                    WithKnownBits({x.builder, instr.args[2]}, depth - 1));
-    default: break;
+// Finds the values that no arithmetic made, through selects, so that data packed into floats keeps
+// its bits even where they spell a NaN.
+class KnownBits {
+ public:
+  Expr Of(Expr x, int depth = 0) {
+    const std::optional<Expr> kept = Kept(x, depth);
+    return kept ? *kept : x(Op::kCanonical);
   }
-  return x(Op::kCanonical);
-}
+
+ private:
+  static constexpr int kDeepest = 1000;
+
+  // Empty if `x` holds no such value.
+  std::optional<Expr> Kept(Expr x, int depth) {
+    const ir::Instr instr = (*x.builder)[x.id];
+    if (instr.op == Op::kFromBits || instr.op == Op::kUniform || instr.op == Op::kChannel) return x;
+    if (instr.op != Op::kSelect || depth >= kDeepest) return std::nullopt;
+    if (const auto seen = selects_.find(x.id); seen != selects_.end()) return seen->second;
+    const Expr yes{x.builder, instr.args[1]};
+    const Expr no{x.builder, instr.args[2]};
+    std::optional<Expr> kept;
+    if (Kept(yes, depth + 1) || Kept(no, depth + 1)) {
+      const Expr known_yes = Of(yes, depth + 1);
+      kept = Select(Expr{x.builder, instr.args[0]}, known_yes, Of(no, depth + 1));
+    }
+    return selects_[x.id] = kept;
+  }
+
+  std::map<ir::Value, std::optional<Expr>> selects_;
+};
 
 }  // namespace
 
@@ -134,7 +150,7 @@ Exprs Frexp(Expr x) {
           Select(is_zero, 0, exponent - 126)};
 }
 
-Expr WithKnownBits(Expr x) { return WithKnownBits(x, 6); }
+Expr WithKnownBits(Expr x) { return KnownBits().Of(x); }
 
 Exprs Unpack(Expr word, int count, bool is_signed) {
   const int bits = 32 / count;

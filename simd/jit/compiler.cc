@@ -69,7 +69,7 @@ Compiler::Compiler(int64_t target)
              "-DNDEBUG",
              "-DHWY_COMPILE_ONLY_STATIC",
              fmt::format("-DHWY_BASELINE_TARGETS={}LL", target),
-             "-I" SOFTSHADE_HIGHWAY_INCLUDE} {
+             fmt::format("-I{}", SOFTSHADE_HIGHWAY_INCLUDE)} {
   for (const std::string_view flag : Split(SOFTSHADE_KERNEL_FLAGS, ' ')) {
     if (!flag.empty()) flags_.emplace_back(flag);
   }

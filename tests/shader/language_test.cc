@@ -110,6 +110,19 @@ TEST(Language, CompositesAndParameters) {
        "transpose(mat2x3(one, 2, 3, 4, 5, 6))[2] == vec2(3, 6)"});
 }
 
+TEST(Language, PackedBitsSurviveManyBranches) {
+  ExpectTrue(R"(float chosen(int which) {
+      float data = one * 2.0;
+      if (which == 0) data = uintBitsToFloat(0xffffffffu);
+      #define OTHER(k) if (which == k) data = one + float(k);
+      OTHER(1) OTHER(2) OTHER(3) OTHER(4) OTHER(5) OTHER(6) OTHER(7) OTHER(8) OTHER(9)
+      if (which == 10) data = -(zero / zero);
+      return data;
+    })",
+             {"floatBitsToUint(chosen(izero)) == 0xffffffffu",
+              "floatBitsToUint(chosen(izero + 10)) == 0x7fc00000u"});
+}
+
 TEST(Language, BitsAndPacking) {
   ExpectTrue(
       "uint carry, high, low; int exponent; float whole; bool multiplied(uint a) { umulExtended(a, "
