@@ -105,6 +105,8 @@ std::optional<Value> Builder::Fold(const Instr& instr) {
   if (!fold_floats && instr.type == Type::kFloat && instr.op != Op::kNeg) return std::nullopt;
   uint32_t result = 0;
   Info(instr.op).apply(&result, &program_[a].imm, &program_[b == kNoValue ? a : b].imm, 1);
+  // A constant NaN would look like one that arithmetic made, whose bits are not kept.
+  if (instr.op == Op::kFromBits && (result & 0x7fffffff) > 0x7f800000) return std::nullopt;
   return Const(instr.type, result);
 }
 
