@@ -27,7 +27,11 @@ function(softshade_folder name)
   softshade_options(${target})
   set(include ${PROJECT_BINARY_DIR}/include/${name})
   file(MAKE_DIRECTORY ${include})
-  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${include}/${name} SYMBOLIC)
+  # Installed headers include "../core/...". Ninja resolves that by name, and without the other
+  # links it would find no such file and rebuild every time.
+  foreach(folder ${name} core ${arg_USES})
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${include}/${folder} SYMBOLIC)
+  endforeach()
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${include}>)
   list(TRANSFORM arg_USES PREPEND softshade_)
   target_link_libraries(${target} PUBLIC ${arg_USES} PRIVATE fmt::fmt ${arg_LINKS})
