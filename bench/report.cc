@@ -110,14 +110,14 @@ std::string Chart(const Groups& groups) {
     return node;
   };
   const auto number = [](double x) { return fmt::format("{:.1f}", x); };
-  const auto height = [](double ratio) { return 270 - 36 * std::log2(ratio); };
+  const auto height = [](double ratio) { return 200 - 24 * std::log2(ratio); };
   const pugi::xml_node svg = add(document, "svg",
                                  {{"xmlns", "http://www.w3.org/2000/svg"},
                                   {"viewBox", "0 0 760 330"},
                                   {"font-family", "sans-serif"},
                                   {"font-size", "12"}});
   add(svg, "rect", {{"width", "760"}, {"height", "330"}, {"fill", "white"}});
-  for (const int ratio : {1, 2, 5, 10, 20, 50, 100}) {
+  for (const double ratio : {0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0, 20.0, 50.0, 100.0}) {
     add(svg, "path",
         {{"d", fmt::format("M44 {}H750", number(height(ratio)))},
          {"stroke", ratio == 1 ? "#333" : "#ddd"}});
