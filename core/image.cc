@@ -6,6 +6,7 @@
 #include <new>
 
 #include "core/fail.h"
+#include "core/float_mode.h"
 #include "core/level.h"
 #include "core/limits.h"
 
@@ -49,6 +50,7 @@ Image::Image(Size size, Format format) {
 Image Image::CopyOf(const ImageView& source) { return Converted(source, source.format); }
 
 void CopyPixels(const ImageView& from, const ImageView& to) {
+  const DefaultFloatMode mode;
   for (int y = 0; y < from.height; ++y) {
     if (from.format == to.format) {
       std::memcpy(to.Row(y), from.Row(y), from.row_bytes());
@@ -77,6 +79,7 @@ Image Converted(const ImageView& image, Format format) {
 }
 
 void Fill(const ImageView& image, const Color& rgba) {
+  const DefaultFloatMode mode;
   uint32_t pixel = 0;
   for (size_t c = 0; c < 4; ++c) pixel |= LevelOf(rgba[c]) << (8 * c);
   for (int y = 0; y < image.height; ++y) {

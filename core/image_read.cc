@@ -2,15 +2,15 @@
 #include <libexif/exif-data.h>
 #include <libexif/exif-utils.h>
 #include <stb/stb_image.h>
-#include <tinyexr.h>
 
 #include <array>
-#include <cstdlib>
 #include <string_view>
 #include <utility>
 
+#include "core/exr.h"
 #include "core/fail.h"
 #include "core/files.h"
+#include "core/float_mode.h"
 #include "core/image_file.h"
 #include "core/limits.h"
 
@@ -46,12 +46,11 @@ void CheckPngChunks(std::string_view file) {
   }
 }
 
-template <class Sample>
-Image FloatImageOf(const Sample* rgba, Size size, float white) {
+Image FloatImageOf(const uint16_t* rgba, Size size) {
   Image image(size, Format::kFloat);
   for (int y = 0; y < size.height; ++y) {
     for (int x = 0; x < size.width; ++x) {
-      for (int c = 0; c < 4; ++c) image.view().Plane(y, c)[x] = static_cast<float>(*rgba++) / white;
+      for (int c = 0; c < 4; ++c) image.view().Plane(y, c)[x] = static_cast<float>(*rgba++) / 65535;
     }
   }
   return image;
@@ -71,23 +70,10 @@ Image DecodeWithStb(std::string_view file) {
   };
   if (stbi_is_16_bit_from_memory(Bytes(file), length) != 0) {
     const auto samples = decode(stbi_load_16_from_memory);
-    return FloatImageOf(samples.get(), size, 65535.0f);
+    return FloatImageOf(samples.get(), size);
   }
   const auto samples = decode(stbi_load_from_memory);
   return Image::CopyOf({samples.get(), size.width, size.height, ptrdiff_t{4} * size.width});
-}
-
-Image DecodeExr(std::string_view file) {
-  float* samples = nullptr;
-  Size size;
-  const char* why = nullptr;
-  if (LoadEXRFromMemory(&samples, &size.width, &size.height, Bytes(file), file.size(), &why) !=
-      TINYEXR_SUCCESS) {
-    const std::shared_ptr<const char> message(why, FreeEXRErrorMessage);
-    Fail("cannot decode OpenEXR: {}", why != nullptr ? why : "damaged file");
-  }
-  const std::shared_ptr<float> owner(samples, std::free);
-  return FloatImageOf(samples, size, 1.0f);
 }
 
 int ExifOrientation(std::string_view file) {
@@ -153,6 +139,7 @@ std::string_view NameOfOtherFormat(std::string_view file) {
 }  // namespace
 
 Image DecodeImage(std::string_view file) {
+  const DefaultFloatMode mode;
   if (file.starts_with(kPngSignature)) {
     CheckPngChunks(file);
     return DecodeWithStb(file);

@@ -1,13 +1,12 @@
 #include <stb/stb_image_write.h>
-#include <tinyexr.h>
 
-#include <cstdlib>
 #include <cstring>
 #include <mutex>
-#include <vector>
 
+#include "core/exr.h"
 #include "core/fail.h"
 #include "core/files.h"
+#include "core/float_mode.h"
 #include "core/image_file.h"
 
 namespace softshade {
@@ -35,6 +34,7 @@ std::unique_ptr<uint8_t[]> Samples(const ImageView& image) {
 
 std::string EncodeJpeg(const ImageView& image) {
   if (image.format != Format::kRgba8) return EncodeJpeg(Converted(image, Format::kRgba8).view());
+  const DefaultFloatMode mode;
   constexpr int kQuality = 95;
   std::string file;
   if (stbi_write_jpg_to_func(Append, &file, image.width, image.height, 3, Samples<3>(image).get(),
@@ -42,41 +42,6 @@ std::string EncodeJpeg(const ImageView& image) {
     Fail("cannot encode JPEG");
   }
   return file;
-}
-
-std::string EncodeExr(const ImageView& image) {
-  if (image.format != Format::kFloat) return EncodeExr(Converted(image, Format::kFloat).view());
-  // OpenEXR lists channels in alphabetical order.
-  constexpr std::string_view kNames = "ABGR";
-  std::vector<float> planes[4];
-  unsigned char* plane_starts[4];
-  EXRChannelInfo channels[4] = {};
-  int types[4];
-  for (int i = 0; i < 4; ++i) {
-    for (int y = 0; y < image.height; ++y) {
-      planes[i].insert(planes[i].end(), image.Plane(y, 3 - i), image.Plane(y, 3 - i) + image.width);
-    }
-    plane_starts[i] = reinterpret_cast<unsigned char*>(planes[i].data());
-    channels[i].name[0] = kNames[static_cast<size_t>(i)];
-    types[i] = TINYEXR_PIXELTYPE_FLOAT;
-  }
-  EXRHeader header;
-  InitEXRHeader(&header);
-  header.num_channels = 4;
-  header.channels = channels;
-  header.pixel_types = header.requested_pixel_types = types;
-  header.compression_type = TINYEXR_COMPRESSIONTYPE_ZIP;
-  EXRImage pixels;
-  InitEXRImage(&pixels);
-  pixels.num_channels = 4;
-  pixels.images = plane_starts;
-  pixels.width = image.width;
-  pixels.height = image.height;
-  unsigned char* bytes = nullptr;
-  const size_t size = SaveEXRImageToMemory(&pixels, &header, &bytes, nullptr);
-  if (size == 0) Fail("cannot encode OpenEXR");
-  const std::shared_ptr<unsigned char> owner(bytes, std::free);
-  return {reinterpret_cast<const char*>(bytes), size};
 }
 
 }  // namespace

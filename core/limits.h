@@ -14,6 +14,12 @@ inline constexpr size_t kSourceBytes = size_t{4} << 20;
 inline constexpr size_t kTokens = 1'000'000;
 inline constexpr int kIncludeDepth = 25;
 inline constexpr int kNesting = 400;
+// glslang recurses over these, or takes quadratic time in them.
+inline constexpr int kDeclarations = 10'000;
+inline constexpr int kBranches = 10'000;
+inline constexpr int kCallers = 5000;
+inline constexpr int kStructs = 1000;
+inline constexpr size_t kVaryings = 256;
 inline constexpr int kOperations = 2'000'000;
 inline constexpr int kArrayScalars = 65536;
 // What the loops of one pixel may cost, in the units of the op table: about one addition each.
@@ -22,6 +28,10 @@ inline constexpr int kCompileSeconds = 300;
 inline constexpr int kDriverSeconds = 120;
 inline constexpr int kFrames = 10'000'000;
 inline constexpr size_t kPicturesInCase = 10'000;
+inline constexpr size_t kListsInSweep = 64;
+inline constexpr size_t kLayers = 1000;
+// toml++ recurses once for each dot of a key.
+inline constexpr int kDotsInCase = 30'000;
 inline constexpr int kThreads = 1024;
 
 }  // namespace softshade::limits

@@ -20,20 +20,26 @@ struct Expectation {
   int line = 0;
 };
 
-// The job with one choice from each list of a sweep.
-struct Variation {
-  std::string label;  // "progress=0.5,time=1", or empty if nothing is swept.
-  Job job;
+// One list of a sweep: for "size", "time", or a parameter of the top layer.
+struct Sweep {
+  std::string name;
+  bool is_parameter = false;
+  std::vector<Numbers> choices;
 };
 
 struct CaseFile {
   std::filesystem::path path;
   Job job;
-  std::vector<Variation> variations;
+  std::vector<Sweep> sweeps;
   std::filesystem::path golden;  // Empty if the case has only expectations.
   Tolerance tolerance{0, 0};
   std::filesystem::path mask;
   std::vector<Expectation> expectations;
+
+  // A variation is the job with one choice from each list. The last list changes fastest.
+  size_t CountVariations() const;
+  std::string LabelOf(size_t variation) const;  // "progress=0.5,time=1"
+  Job JobOf(size_t variation) const;
 };
 
 // Nothing if the TOML is some other program's.

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "core/files.h"
 #include "core/job_text.h"
 #include "core/limits.h"
@@ -45,7 +47,7 @@ bool ReadLayerField(const Field& field, Layer& layer) {
     layer.dialect = ParseDialect(field.String(), field.Where());
   } else if (key == "inputs") {
     for (const Field& input : field.Entries()) layer.inputs[input.key()] = input.Path();
-  } else if (key == "sampler" || key == "samplers") {
+  } else if (key == "sampler") {
     for (const Field& sampler : field.Entries())
       layer.samplers[sampler.key()] = ParseSampler(sampler.String(), sampler.Where());
   } else if (key == "set") {
@@ -90,6 +92,8 @@ std::vector<Layer> ReadLayers(const Field& list, const Layer& shared) {
   }
   std::vector<Layer> layers;
   for (const Field& table : list.Elements()) {
+    if (layers.size() == limits::kLayers)
+      table.Refuse(fmt::format("past the limit of {} layers", limits::kLayers));
     Layer& layer = layers.emplace_back();
     layer.dialect = shared.dialect;
     for (const Field& field : table.Entries()) {
@@ -141,44 +145,38 @@ Expectation ReadExpectation(const Field& table) {
   return expectation;
 }
 
-// Each choice of one list, for each variation so far.
-void Sweep(const Field& list, bool is_parameter, std::vector<Variation>& variations) {
-  const std::vector<Field> choices = list.Elements();
-  if (variations.size() * choices.size() > limits::kPicturesInCase)
-    list.Refuse(fmt::format("past the limit of {} pictures in a case", limits::kPicturesInCase));
+void AddSweep(const Field& list, bool is_parameter, CaseFile& file) {
   if (list.key().find_first_of("/\\") != std::string::npos) list.Refuse("not a parameter's name");
-  std::vector<Variation> more;
-  for (const Variation& variation : variations) {
-    for (const Field& choice : choices) {
-      Variation& next = more.emplace_back(variation);
-      std::string text;
-      if (is_parameter) {
-        text = fmt::format("{}",
-                           fmt::join(next.job.layers.back().set[list.key()] = choice.List(), "_"));
-      } else if (list.key() == "size") {
-        const Size size = next.job.size.emplace(choice.ImageSize());
-        text = fmt::format("{}x{}", size.width, size.height);
-      } else {
-        text = fmt::format("{}", next.job.time.emplace(choice.Number()));
-      }
-      next.label += fmt::format("{}{}={}", next.label.empty() ? "" : ",", list.key(), text);
+  Sweep& sweep = file.sweeps.emplace_back(Sweep{list.key(), is_parameter, {}});
+  for (const Field& choice : list.Elements()) {
+    if (is_parameter) {
+      sweep.choices.push_back(choice.List());
+    } else if (list.key() == "size") {
+      const Size size = choice.ImageSize();
+      sweep.choices.push_back({1.0 * size.width, 1.0 * size.height});
+    } else {
+      sweep.choices.push_back({choice.Number()});
     }
   }
-  variations = std::move(more);
+  if (file.CountVariations() > limits::kPicturesInCase)
+    list.Refuse(fmt::format("past the limit of {} pictures in a case", limits::kPicturesInCase));
+  if (file.sweeps.size() > limits::kListsInSweep)
+    list.Refuse(fmt::format("past the limit of {} lists in a sweep", limits::kListsInSweep));
 }
 
-void ReadSweep(const Field& table, std::vector<Variation>& variations) {
+void ReadSweep(const Field& table, CaseFile& file) {
   for (const Field& field : table.Entries()) {
     if (field.key() == "set" && field.IsTable()) {
-      for (const Field& parameter : field.Entries())
-        Sweep(parameter, /*is_parameter=*/true, variations);
+      for (const Field& list : field.Entries()) AddSweep(list, /*is_parameter=*/true, file);
     } else {
-      Sweep(field, field.key() != "size" && field.key() != "time", variations);
+      AddSweep(field, field.key() != "size" && field.key() != "time", file);
     }
   }
 }
 
 toml::table ParseToml(const fs::path& path, std::string_view text) {
+  if (std::count(text.begin(), text.end(), '.') > limits::kDotsInCase)
+    Fail("{}: past the limit of {} dots in a case file", path.string(), limits::kDotsInCase);
   try {
     return toml::parse(text);
   } catch (const toml::parse_error& error) {
@@ -225,8 +223,7 @@ std::optional<CaseFile> ParseCase(const fs::path& path, std::string_view text) {
   if (file.golden.empty() && file.expectations.empty())
     Fail("{}:1: with no golden, a case needs an [[expect]]", path.string());
   file.job.layers = layers ? ReadLayers(*layers, layer) : std::vector{layer};
-  file.variations = {{"", file.job}};
-  if (const auto sweep = find("sweep")) ReadSweep(*sweep, file.variations);
+  if (const auto sweep = find("sweep")) ReadSweep(*sweep, file);
   return file;
 }
 

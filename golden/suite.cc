@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <climits>
 #include <fstream>
 
 #include "core/fail.h"
@@ -49,7 +50,7 @@ std::vector<fs::path> FilesUnder(const fs::path& folder) {
 }
 
 std::vector<Test> TestsOf(const std::shared_ptr<const CaseFile>& file, const std::string& name) {
-  if (file->variations.size() * static_cast<size_t>(file->job.frames) > limits::kPicturesInCase) {
+  if (file->CountVariations() * static_cast<size_t>(file->job.frames) > limits::kPicturesInCase) {
     Fail("{}: past the limit of {} pictures in a case", file->path.string(),
          limits::kPicturesInCase);
   }
@@ -58,12 +59,14 @@ std::vector<Test> TestsOf(const std::shared_ptr<const CaseFile>& file, const std
     Fail("{}: a golden must be a .png or an .exr", file->path.string());
   }
   std::vector<Test> tests;
-  for (const Variation& variation : file->variations) {
-    Test& test = tests.emplace_back(Test{file, tests.size(), {}});
+  for (size_t variation = 0; variation < file->CountVariations(); ++variation) {
+    Test& test = tests.emplace_back(Test{file, variation, {}});
     for (int frame = 0; frame < file->job.frames; ++frame) {
-      std::string label = variation.label.empty() ? "" : "@" + variation.label;
+      std::string label = file->sweeps.empty() ? "" : "@" + file->LabelOf(variation);
       if (file->job.frames > 1)
         label += fmt::format("{}frame={}", label.empty() ? "@" : ",", frame);
+      if (label.size() > NAME_MAX)
+        Fail("{}: the swept values are too long to be part of a file name", file->path.string());
       fs::path golden = file->golden;
       if (!golden.empty())
         golden.replace_filename(golden.stem().string() + label + golden.extension().string());

@@ -20,7 +20,7 @@ struct Test {
   size_t variation = 0;
   std::vector<Picture> pictures;
 
-  const Job& job() const { return file->variations[variation].job; }
+  Job job() const { return file->JobOf(variation); }
 };
 
 struct BrokenCase {
@@ -33,8 +33,8 @@ struct Suite {
   std::filesystem::path root;  // Nothing outside it is written or removed.
   std::vector<Test> tests;
   std::vector<BrokenCase> broken;
-  std::set<std::filesystem::path>
-      inputs;  // Real paths of the inputs and masks, which are never written.
+  // Real paths of the inputs and masks, which are never written.
+  std::set<std::filesystem::path> inputs;
   std::vector<std::filesystem::path> stale;  // Goldens that no case asks for.
 };
 

@@ -28,8 +28,8 @@ class Field {
   std::filesystem::path Path() const;  // From the case file's folder.
   double Number(double low = -1e38, double high = 1e38) const;
   int Whole(int low, int high) const;
-  Numbers List()
-      const;  // A number, a boolean, an array of them, or a string as on the command line.
+  // A number, a boolean, an array of them, or a string as on the command line.
+  Numbers List() const;
   Size ImageSize() const;
   std::vector<Field> Entries() const;   // Of a table.
   std::vector<Field> Elements() const;  // Of an array.

@@ -9,6 +9,7 @@
 
 #include "core/fail.h"
 #include "core/files.h"
+#include "core/float_mode.h"
 #include "core/hash.h"
 #include "core/job_text.h"
 #include "render/godot/load.h"
@@ -98,6 +99,7 @@ std::shared_ptr<const Source> SourceFromText(SourceFile file, const Layer& layer
 }
 
 std::shared_ptr<const Source> LoadSource(const Layer& layer) {
+  const DefaultFloatMode mode;
   if (const effects::Effect* const effect = effects::FindEffect(layer.source)) {
     if (layer.dialect && layer.dialect != effect->dialect)
       Fail("{} is a {} shader, not {}", effect->name, NameOf(effect->dialect),
@@ -111,7 +113,7 @@ std::shared_ptr<const Source> LoadSource(const Layer& layer) {
   }
   const fs::path path = FindFile(layer.source);
   const std::string extension = ExtensionOf(path);
-  if (extension == ".json") return LoadShadertoyExport(path);
+  if (extension == ".json") return ParseShadertoyExport(path, ReadText(path));
   if (extension == ".tres") return LoadGodotMaterial(path, layer);
   if (extension == ".tscn" || extension == ".material" || extension == ".res") {
     Fail("{}: Godot scenes and binary resources are not supported; save the material as a .tres",

@@ -44,7 +44,6 @@ struct Shader::Compiled {
 };
 
 Shader::Shader(dialect::Source source, Native native) : native_(native) {
-  dialect::CheckNesting(source);
   tokens_ = dialect::ZeroVariables(source.tokens);
   glsl_ = dialect::Print(tokens_, std::move(source.files));
 }

@@ -248,6 +248,13 @@ class Array {
   uint32_t last_;
 };
 
+// Room in the span's arrays for values that outlive a stage, from block-sized value `first` on.
+template <class T>
+SOFTSHADE_INLINE PerBlock<T>* OffStack(const Span& span, int first) {
+  return reinterpret_cast<PerBlock<T>*>(span.arrays +
+                                        ptrdiff_t{first} * kSpanBlocks * kBlockPixels);
+}
+
 // Counts an iteration against the limit on loops. True if the loop must stop.
 SOFTSHADE_INLINE bool Overruns(Span& span, int64_t& spent, int cost, int iterations, int loop) {
   spent += cost;

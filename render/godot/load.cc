@@ -126,15 +126,19 @@ class MaterialReader {
   }
 
   void ReadParameter(const std::string& name, const GodotValue& value, Source& source) const {
-    if (value.type != "ExtResource" && value.type != "SubResource") {
+    if (!value.has_reference) {
       if (!value.numbers.empty()) source.godot.values[name] = AsUniform(value);
       return;
     }
     // A material keeps the values of uniforms that its shader has since lost.
-    const std::vector<TextureSlot>& slots = source.shader->interface().textures;
-    if (std::none_of(slots.begin(), slots.end(),
-                     [&](const TextureSlot& slot) { return slot.name == name && slot.used; }))
-      return;
+    for (const TextureSlot& slot : source.shader->interface().textures) {
+      if (slot.used && slot.name == name) ReadTexture(name, value, source);
+      if (slot.used && slot.name.starts_with(name + "["))
+        source.godot.procedural[slot.name] = "texture array";
+    }
+  }
+
+  void ReadTexture(const std::string& name, const GodotValue& value, Source& source) const {
     const GodotSection& texture = Referenced(value);
     const std::string extension = ExtensionOf(texture.Attribute("path").text);
     if (texture.name == "ext_resource" && extension != ".tres" && extension != ".res") {

@@ -92,6 +92,7 @@ class Parser {
         Next();
       } else if (rest_.starts_with('(') || rest_.starts_with('[')) {
         if (value.type.empty()) value.type = word;
+        if (word == "ExtResource" || word == "SubResource") value.has_reference = true;
         continue;
       } else {
         AddWord(word, value);

@@ -14,6 +14,7 @@ struct GodotValue {
   std::string text;  // The first string in it, or else its first word or number.
   Numbers numbers;   // All the numbers and booleans in it, in order.
   int line = 0;      // Where it starts.
+  bool has_reference = false;  // It is, or holds, an ExtResource or a SubResource.
 };
 
 struct GodotSection {

@@ -5,7 +5,6 @@
 
 #include "core/fail.h"
 #include "core/files.h"
-#include "core/limits.h"
 #include "shader/dialect/wrappers.h"
 
 namespace softshade {
@@ -14,20 +13,29 @@ namespace {
 using Json = nlohmann::json;
 using Channel = ShadertoySource::Channel;
 
+const Json kNothing;
+
 // Ids and booleans are numbers or strings, depending on the form.
 std::string Text(const Json& object, const char* key) {
   const auto found = object.find(key);
   if (found == object.end() || found->is_null()) return "";
+  if (found->is_structured()) Fail("\"{}\" is not a string or a number", key);
   return found->is_string() ? found->get<std::string>() : found->dump();
 }
 
+// Without a copy, which would recurse as deep as the file nests.
+const Json& Member(const Json& object, const char* key, const Json& otherwise) {
+  return object.contains(key) ? object[key] : otherwise;
+}
+
 const Json& FindShader(const Json& document) {
-  if (document.is_array() && document.size() == 1) return FindShader(document[0]);
-  if (document.is_array()) Fail("it holds {} shaders; keep one in each file", document.size());
-  if (document.contains("shaders")) return FindShader(document["shaders"]);
-  if (document.contains("Shader")) return document["Shader"];
-  if (!document.contains("renderpass")) Fail("not a Shadertoy export: it has no \"renderpass\"");
-  return document;
+  const Json& list = Member(document, "shaders", document);
+  if (list.is_array() && list.size() != 1)
+    Fail("it holds {} shaders; keep one in each file", list.size());
+  const Json& entry = list.is_array() ? list[0] : list;
+  const Json& shader = Member(entry, "Shader", entry);
+  if (!shader.contains("renderpass")) Fail("not a Shadertoy export: it has no \"renderpass\"");
+  return shader;
 }
 
 std::string OutputId(const Json& pass) {
@@ -47,6 +55,7 @@ class ExportReader {
     }
     if (image == nullptr) Fail("it has no Image pass");
     if (passes_.size() > 4) Fail("it has more than four buffers");
+    if (common_.size() > 1) Fail("it has more than one Common tab");
     passes_.push_back(image);
   }
 
@@ -54,7 +63,9 @@ class ExportReader {
     for (const Json* const pass : passes_) {
       std::array<Channel, 4> channels;
       channels.fill({.kind = Channel::Kind::kUnbound, .input = "", .media = ""});
-      for (const Json& input : pass->value("inputs", Json::array())) {
+      const Json& inputs = Member(*pass, "inputs", kNothing);
+      if (inputs.size() > channels.size()) Fail("a pass has more than four inputs");
+      for (const Json& input : inputs) {
         const size_t index = input.at("channel").get<size_t>();
         if (index >= channels.size()) Fail("there is no channel {}", index);
         channels[index] = ReadChannel(input, index, Text(*pass, "name"));
@@ -82,7 +93,7 @@ class ExportReader {
 
   Channel ReadChannel(const Json& input, size_t index, const std::string& pass) {
     const std::string type = Text(input, input.contains("ctype") ? "ctype" : "type");
-    const Json sampler = input.value("sampler", Json::object());
+    const Json& sampler = Member(input, "sampler", kNothing);
     Channel channel;
     channel.sampler = {Text(sampler, "filter") != "nearest", Text(sampler, "filter") == "mipmap",
                        Text(sampler, "wrap") == "repeat" ? Wrap::kRepeat : Wrap::kClamp};
@@ -139,10 +150,7 @@ std::shared_ptr<const Source> ParseShadertoyExport(const std::string& name,
   source->dialect = Dialect::kShadertoy;
   bool is_wrapping = false;  // Errors in code name their own tab and line.
   try {
-    const Json document = Json::parse(text, [](int depth, Json::parse_event_t, Json&) {
-      if (depth > limits::kNesting) Fail("nested past the limit of {}", limits::kNesting);
-      return true;
-    });
+    const Json document = Json::parse(text);
     ExportReader reader(FindShader(document), *source);
     reader.Read();
     is_wrapping = true;
@@ -155,10 +163,6 @@ std::shared_ptr<const Source> ParseShadertoyExport(const std::string& name,
     Fail("{}: {}", name, error.what());
   }
   return source;
-}
-
-std::shared_ptr<const Source> LoadShadertoyExport(const std::filesystem::path& path) {
-  return ParseShadertoyExport(path.string(), ReadText(path));
 }
 
 }  // namespace softshade

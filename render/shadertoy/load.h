@@ -8,7 +8,6 @@ namespace softshade {
 void LoadShadertoyShader(SourceFile file, Source& source);
 
 // The JSON of Shadertoy's API, or of the site's export.
-std::shared_ptr<const Source> LoadShadertoyExport(const std::filesystem::path& path);
 std::shared_ptr<const Source> ParseShadertoyExport(const std::string& name,
                                                    const std::string& text);
 

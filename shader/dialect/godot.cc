@@ -7,6 +7,7 @@
 
 #include "core/fail.h"
 #include "core/files.h"
+#include "core/limits.h"
 #include "shader/dialect/godot_stages.h"
 #include "shader/dialect/preprocess.h"
 #include "shader/dialect/rewrite.h"
@@ -104,7 +105,7 @@ class Reader {
     const std::string name =
         WithoutRenaming(At(part, At(part, 2) == "[" ? Closing(part, 2) + 1 : 2).text);
     if (is_global) shader_.global_uniforms.push_back(name);
-    if (type == "sampler2D") {
+    if (type == "sampler2D" || type == "sampler2DArray") {
       GodotSampler& sampler = shader_.samplers[name];
       for (size_t i = 1; i < hints.size(); i += 2) ReadSamplerHint(hints[i], sampler);
     }
@@ -134,6 +135,8 @@ class Reader {
       code.varyings.push_back(
           {part[0].text, length == 0 ? name.text : fmt::format("{}[{}]", name.text, i), flat});
     }
+    if (code.varyings.size() > limits::kVaryings)
+      source_.FailAt(name, fmt::format("past the limit of {} varyings", limits::kVaryings));
     Append(code.tokens, part);
   }
 
@@ -187,6 +190,7 @@ GodotShader WrapGodot(SourceFile file, Dialect version, const std::optional<fs::
   GodotShader shader;
   Reader reader(source, version, shader);
   for (const TokenSpan part : TopLevel(source.tokens)) reader.Read(part);
+  reader.code.tokens = WithArraysOfOneLayer(reader.code.tokens);
   shader.samplers["TEXTURE"] = {};
   shader.samplers["NORMAL_TEXTURE"].unbound = {0.5f, 0.5f, 1, 1};
   if (version == Dialect::kGodot3) {

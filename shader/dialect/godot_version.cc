@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "core/files.h"
 #include "shader/dialect/godot.h"
 
 namespace softshade::dialect {
@@ -72,7 +73,7 @@ std::optional<Dialect> GodotVersionOf(const SourceFile& file, std::optional<Dial
     if (tokens[i] == "uniform" && IsOneOf(tokens[i - 1], {"global", "instance"}))
       return Dialect::kGodot4;
   }
-  if (file.name.ends_with(".shader")) return Dialect::kGodot3;  // Godot 4 does not load these.
+  if (ExtensionOf(file.name) == ".shader") return Dialect::kGodot3;  // Godot 4 does not load these.
   return std::nullopt;
 }
 

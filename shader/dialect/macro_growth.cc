@@ -22,6 +22,7 @@ struct Macro {
 struct Expansion {
   size_t size = 0;
   std::string_view last;
+  std::string_view written;  // Its last token before expanding, which is what ## joins.
 };
 using Arguments = std::map<std::string_view, Expansion>;
 
@@ -49,12 +50,31 @@ class Counter {
   void Count(TokenSpan text) { total_ += Expand(text, {}, 0).size; }
 
  private:
+  // The token or argument at `i`, with those that ## joins to it. Moves `i` to the last of them.
+  Expansion ReadToken(TokenSpan text, size_t& i, const Arguments& arguments) const {
+    const auto at = [&](size_t k) {
+      const std::string& word = At(text, k).text;
+      const auto argument = arguments.find(word);
+      // A very long token counts as several.
+      return argument != arguments.end() ? argument->second
+                                         : Expansion{1 + word.size() / 32, word, word};
+    };
+    Expansion part = at(i);
+    for (std::string joined; At(text, i + 1) == "#" && At(text, i + 2) == "#";) {
+      if (joined.empty()) joined = part.written;
+      const Expansion next = at(i += 3);
+      const auto macro = macros_.find(joined.append(next.written));
+      part = {part.size + next.size, macro != macros_.end() ? macro->first : ""};
+    }
+    return part;
+  }
+
   Expansion Expand(TokenSpan text, const Arguments& arguments, int depth) {
     Expansion all;
     for (size_t i = 0; i < text.size(); ++i) {
       if (depth == 0) origin_ = text[i].origin;
-      const auto argument = arguments.find(text[i].text);
-      Expansion part = argument != arguments.end() ? argument->second : Expansion{1, text[i].text};
+      Expansion part = ReadToken(text, i, arguments);
+      const std::string_view written = part.last;
       for (bool is_first = true;
            macros_.contains(part.last) && (is_first || At(text, i + 1) == "("); is_first = false) {
         const size_t before = i;
@@ -62,8 +82,8 @@ class Counter {
         if (called.size > 0) part = {part.size - 1 + called.size, called.last};
         if (called.size == 0 || (!is_first && i == before)) break;
       }
-      all = {all.size + part.size, part.last};
-      if (total_ + all.size > limits::kTokens || ++work_ > 20 * limits::kTokens ||
+      all = {all.size + part.size, part.last, written};
+      if (total_ + all.size > limits::kTokens || ++work_ > 10 * limits::kTokens ||
           depth > limits::kNesting) {
         glsl_.FailAt(origin_, fmt::format("macros expand past the limit of {} tokens or {} levels",
                                           limits::kTokens, limits::kNesting));
@@ -78,6 +98,7 @@ class Counter {
     Expansion largest;
     std::optional<std::vector<Expansion>> values;
     for (Macro& macro : definitions) {
+      ++work_;
       if (macro.expanding) continue;
       if (macro.takes_arguments && !values) {
         if (At(text, i + 1) != "(") continue;

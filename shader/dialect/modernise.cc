@@ -1,10 +1,7 @@
-#include <fmt/core.h>
-
 #include <map>
 #include <set>
 #include <utility>
 
-#include "core/limits.h"
 #include "shader/dialect/rewrite.h"
 
 namespace softshade::dialect {
@@ -12,88 +9,36 @@ namespace {
 
 // Free names in GLSL ES 1.00, ES 3.00 or Godot, but not in GLSL 4.00.
 bool IsLaterKeyword(std::string_view name) {
+  // clang-format off
   static const std::set<std::string_view> kWords = {
-      "active",     "asm",       "attribute",     "buffer",    "cast",     "centroid",
-      "class",      "coherent",  "common",        "double",    "enum",     "extern",
-      "external",   "filter",    "fixed",         "flat",      "goto",     "half",
-      "inline",     "input",     "interface",     "invariant", "layout",   "long",
-      "namespace",  "noinline",  "noperspective", "output",    "packed",   "partition",
-      "patch",      "precise",   "public",        "readonly",  "resource", "restrict",
-      "sample",     "shared",    "short",         "sizeof",    "smooth",   "static",
-      "subroutine", "superp",    "template",      "this",      "typedef",  "union",
-      "unsigned",   "using",     "volatile",      "writeonly", "dvec2",    "dvec3",
-      "dvec4",      "fvec2",     "fvec3",         "fvec4",     "hvec2",    "hvec3",
-      "hvec4",      "dmat2",     "dmat3",         "dmat4",     "image1D",  "image2D",
-      "image3D",    "imageCube", "imageBuffer",   "row_major"};
+      "active", "asm", "attribute", "buffer", "cast", "centroid", "class", "coherent", "common",
+      "dmat2", "dmat3", "dmat4", "double", "dvec2", "dvec3", "dvec4", "enum", "extern",
+      "external", "filter", "fixed", "flat", "fvec2", "fvec3", "fvec4", "goto", "half", "hvec2",
+      "hvec3", "hvec4", "image1D", "image2D", "image3D", "imageBuffer", "imageCube", "inline",
+      "input", "interface", "invariant", "layout", "long", "namespace", "noinline",
+      "noperspective", "output", "packed", "partition", "patch", "precise", "public", "readonly",
+      "resource", "restrict", "row_major", "sample", "shared", "short", "sizeof", "smooth",
+      "static", "subroutine", "superp", "template", "this", "typedef", "union", "unsigned",
+      "using", "volatile", "writeonly"};
+  // clang-format on
   return kWords.contains(name) || name.starts_with("gl_") ||
          name.find("__") != std::string_view::npos;
 }
 
 bool IsLaterFunction(std::string_view name) {
-  static const std::set<std::string_view> kFunctions = {"acosh",
-                                                        "asinh",
-                                                        "atanh",
-                                                        "bitCount",
-                                                        "bitfieldExtract",
-                                                        "bitfieldInsert",
-                                                        "bitfieldReverse",
-                                                        "cosh",
-                                                        "determinant",
-                                                        "findLSB",
-                                                        "findMSB",
-                                                        "floatBitsToInt",
-                                                        "floatBitsToUint",
-                                                        "fma",
-                                                        "frexp",
-                                                        "imulExtended",
-                                                        "intBitsToFloat",
-                                                        "inverse",
-                                                        "isinf",
-                                                        "isnan",
-                                                        "ldexp",
-                                                        "modf",
-                                                        "noise1",
-                                                        "noise2",
-                                                        "noise3",
-                                                        "noise4",
-                                                        "outerProduct",
-                                                        "packHalf2x16",
-                                                        "packSnorm2x16",
-                                                        "packSnorm4x8",
-                                                        "packUnorm2x16",
-                                                        "packUnorm4x8",
-                                                        "round",
-                                                        "roundEven",
-                                                        "sinh",
-                                                        "tanh",
-                                                        "texelFetch",
-                                                        "texture",
-                                                        "textureGather",
-                                                        "textureGrad",
-                                                        "textureLod",
-                                                        "textureOffset",
-                                                        "textureProj",
-                                                        "textureSize",
-                                                        "transpose",
-                                                        "trunc",
-                                                        "uaddCarry",
-                                                        "uintBitsToFloat",
-                                                        "umulExtended",
-                                                        "unpackHalf2x16",
-                                                        "unpackSnorm2x16",
-                                                        "unpackSnorm4x8",
-                                                        "unpackUnorm2x16",
-                                                        "unpackUnorm4x8",
-                                                        "usubBorrow",
-                                                        "texture1D",
-                                                        "texture2D",
-                                                        "texture3D",
-                                                        "textureCube",
-                                                        "texture2DLod",
-                                                        "shadow2D",
-                                                        "max3",
-                                                        "min3",
-                                                        "mid3"};
+  // clang-format off
+  static const std::set<std::string_view> kFunctions = {
+      "acosh", "asinh", "atanh", "bitCount", "bitfieldExtract", "bitfieldInsert",
+      "bitfieldReverse", "cosh", "determinant", "findLSB", "findMSB", "floatBitsToInt",
+      "floatBitsToUint", "fma", "frexp", "imulExtended", "intBitsToFloat", "inverse", "isinf",
+      "isnan", "ldexp", "max3", "mid3", "min3", "modf", "noise1", "noise2", "noise3", "noise4",
+      "outerProduct", "packHalf2x16", "packSnorm2x16", "packSnorm4x8", "packUnorm2x16",
+      "packUnorm4x8", "round", "roundEven", "shadow2D", "sinh", "tanh", "texelFetch", "texture",
+      "texture1D", "texture2D", "texture2DLod", "texture3D", "textureCube", "textureGather",
+      "textureGrad", "textureLod", "textureOffset", "textureProj", "textureSize", "transpose",
+      "trunc", "uaddCarry", "uintBitsToFloat", "umulExtended", "unpackHalf2x16",
+      "unpackSnorm2x16", "unpackSnorm4x8", "unpackUnorm2x16", "unpackUnorm4x8", "usubBorrow"};
+  // clang-format on
   return kFunctions.contains(name);
 }
 
@@ -130,7 +75,7 @@ Tokens Modernise(TokenSpan tokens) {
     if (!is_keyword && !IsLaterFunction(name)) continue;
     const bool is_call = At(tokens, i + 1) == "(";
     if (IsBasicType(before) || structs.contains(before.text) ||
-        IsOneOf(before, {"void", "sampler2D", "struct", "]"}) ||
+        IsOneOf(before, {"void", "sampler2D", "sampler2DArray", "struct", "]"}) ||
         (before == "," && !is_call && !name.starts_with("gl_") &&
          At(tokens, i + 1).kind == Token::Kind::kSymbol)) {
       if (is_call || is_keyword || before == "struct") functions.insert(name);
@@ -163,32 +108,6 @@ Tokens RenameMain(Tokens tokens) {
     if (token == "main") token.text.insert(0, kRenamed);
   }
   return tokens;
-}
-
-void CheckNesting(const Source& source) {
-  // Each operator of an expression, and each `else`, is one more level of glslang's tree.
-  constexpr int kLongestChain = 10 * limits::kNesting;
-  std::vector<int> chains{0};  // By open bracket.
-  int total = 0;
-  for (size_t i = 0; i < source.tokens.size(); ++i) {
-    const Token& token = source.tokens[i];
-    if (IsOneOf(token, {"(", "[", "{"})) {
-      chains.push_back(0);
-    } else if (IsOneOf(token, {")", "]", "}"})) {
-      total -= chains.back();
-      chains.back() = 0;
-      if (chains.size() > 1) chains.pop_back();
-    } else if (token.kind == Token::Kind::kSymbol || IsOneOf(token, {"if", "for", "while", "do"})) {
-      ++chains.back();
-      ++total;
-    }
-    if (IsOneOf(token, {",", ";", "}"}) && At(source.tokens, i + 1) != "else")
-      total -= std::exchange(chains.back(), 0);
-    if (chains.size() > limits::kNesting || total > kLongestChain) {
-      source.FailAt(token, fmt::format("nested past the limit of {} brackets or {} operators",
-                                       limits::kNesting, kLongestChain));
-    }
-  }
 }
 
 }  // namespace softshade::dialect

@@ -3,17 +3,22 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "core/error.h"
 #include "core/job_text.h"
 #include "core/limits.h"
 #include "shader/dialect/macro_growth.h"
-#include "shader/dialect/rewrite.h"
+#include "shader/dialect/size_limits.h"
 #include "shader/spirv/glslang.h"
 
 namespace softshade::dialect {
 namespace {
+
+// glslang would give these the values of desktop GLSL, and of our own text.
+const std::map<std::string_view, std::string_view> kOwnMacros = {
+    {"GL_ES", "SS_GL_ES"}, {"__VERSION__", "SS_VERSION"}, {"__LINE__", "SS_LINE"}};
 
 // A line as the preprocessor sees it: continued lines are one.
 std::vector<Tokens> LogicalLines(const SourceFile& file, int index) {
@@ -25,8 +30,8 @@ std::vector<Tokens> LogicalLines(const SourceFile& file, int index) {
   int last_line = -1;  // Of the logical line so far.
   for (Token& token : Lex(file.text, {index, file.first_line})) {
     if (token.origin.line > last_line) lines.emplace_back();
-    last_line = token.origin.line +
-                static_cast<int>(std::count(token.text.begin(), token.text.end(), '\n'));
+    const auto more_lines = std::count(token.text.begin(), token.text.end(), '\n');
+    last_line = std::max(last_line, token.origin.line + static_cast<int>(more_lines));
     while (static_cast<size_t>(last_line - file.first_line) < continues.size() &&
            continues[static_cast<size_t>(last_line - file.first_line)]) {
       ++last_line;
@@ -49,6 +54,9 @@ class Joiner {
       if (directive == "include") {
         Include(line, depth);
       } else if (!IsOneOf(directive, {"version", "extension", "pragma", "line"})) {
+        tokens_ += line.size();
+        if (tokens_ > limits::kTokens)
+          glsl.FailAt(line[0].origin, fmt::format("past the limit of {} tokens", limits::kTokens));
         lines.push_back(std::move(line));
       }
     }
@@ -80,6 +88,7 @@ class Joiner {
   }
 
   const Includer& includer_;
+  size_t tokens_ = 0;
 };
 
 void PrintLine(TokenSpan line, const std::set<std::string>& unary_macros, GlslText& glsl) {
@@ -94,9 +103,8 @@ void PrintLine(TokenSpan line, const std::set<std::string>& unary_macros, GlslTe
     // glslang 12 takes F() to have no argument, where the language gives it an empty one.
     if (line[i] == ")" && At(line, i - 1) == "(" && unary_macros.contains(At(line, i - 2).text))
       glsl.text += "SS_EMPTY";
-    // We compile as desktop GLSL, which has its own idea of these two.
-    if (IsOneOf(line[i], {"GL_ES", "__VERSION__"})) glsl.text += "SS_";
-    glsl.text += line[i] == "__VERSION__" ? "VERSION" : line[i].text;
+    const auto own = kOwnMacros.find(line[i].text);
+    glsl.text += own != kOwnMacros.end() ? own->second : line[i].text;
   }
 }
 
@@ -119,6 +127,32 @@ std::string Flattened(const std::vector<SourceFile>& files, int index) {
   return text;
 }
 
+Tokens Expanded(const std::vector<Tokens>& lines, std::string_view definitions, GlslText glsl) {
+  CheckMacroGrowth(lines, glsl);
+  glsl.text = fmt::format("#version 400\n#define SS_EMPTY\n{}", definitions);
+  glsl.origins.resize(static_cast<size_t>(std::count(glsl.text.begin(), glsl.text.end(), '\n')) +
+                      1);
+  std::set<std::string> unary_macros;
+  for (const Tokens& line : lines) {
+    if (At(line, 1) == "define" && At(line, 3) == "(" && !line[3].spaced && At(line, 5) == ")" &&
+        line[4] != ")")
+      unary_macros.insert(line[2].text);
+  }
+  for (const Tokens& line : lines) PrintLine(line, unary_macros, glsl);
+  glsl.text += '\n';
+  Tokens tokens;
+  int directive_line = 0;
+  for (Token& token : Lex(spirv::Preprocess(glsl), {0, 1})) {
+    if (token == "#") directive_line = token.origin.line;
+    if (token.origin.line == directive_line) continue;
+    token.origin = glsl.OriginOf(token.origin.line);
+    if (token == "SS_LINE")
+      token = {Token::Kind::kNumber, std::to_string(token.origin.line), token.origin};
+    tokens.push_back(std::move(token));
+  }
+  return tokens;
+}
+
 }  // namespace
 
 std::string WithIncludes(const std::vector<SourceFile>& files) { return Flattened(files, 0); }
@@ -128,41 +162,20 @@ Source Preprocess(std::vector<SourceFile> files, std::string_view definitions,
   const int count = static_cast<int>(files.size());
   Joiner joiner(std::move(files), includer);
   for (int i = 0; i < count; ++i) joiner.Add(i, 0);
-  GlslText& glsl = joiner.glsl;
-  Source source{glsl.files, {}};
+  Source source{joiner.glsl.files, {}};
   for (const Tokens& line : joiner.lines) Append(source.tokens, line);
-  if (source.tokens.size() > limits::kTokens) {
-    glsl.FailAt({}, fmt::format("the shader is past the limit of {} tokens", limits::kTokens));
-  }
+  CheckNesting(source);
   const Tokens defined = Lex(definitions);
   const bool has_macros =
       std::any_of(source.tokens.begin(), source.tokens.end(), [&](const Token& token) {
-        return IsOneOf(token, {"#", "__VERSION__", "GL_ES"}) ||
+        return token == "#" || kOwnMacros.contains(token.text) ||
                (token.kind == Token::Kind::kWord && Mentions(defined, token.text));
       });
-  if (!has_macros) return source;
-  CheckNesting(source);
-  CheckMacroGrowth(joiner.lines, glsl);
-
-  glsl.text = fmt::format("#version 400\n#define SS_EMPTY\n{}", definitions);
-  glsl.origins.resize(static_cast<size_t>(std::count(glsl.text.begin(), glsl.text.end(), '\n')) +
-                      1);
-  std::set<std::string> unary_macros;
-  for (const Tokens& line : joiner.lines) {
-    if (At(line, 1) == "define" && At(line, 3) == "(" && !line[3].spaced && At(line, 5) == ")" &&
-        line[4] != ")")
-      unary_macros.insert(line[2].text);
+  if (has_macros) {
+    source.tokens = Expanded(joiner.lines, definitions, std::move(joiner.glsl));
+    CheckNesting(source);
   }
-  for (const Tokens& line : joiner.lines) PrintLine(line, unary_macros, glsl);
-  glsl.text += '\n';
-  source.tokens.clear();
-  int directive_line = 0;
-  for (Token& token : Lex(spirv::Preprocess(glsl), {0, 1})) {
-    if (token == "#") directive_line = token.origin.line;
-    if (token.origin.line == directive_line) continue;
-    token.origin = glsl.OriginOf(token.origin.line);
-    source.tokens.push_back(std::move(token));
-  }
+  CheckCounts(source);
   return source;
 }
 

@@ -12,7 +12,8 @@ namespace softshade::dialect {
 using Includer =
     std::function<std::optional<SourceFile>(const std::string& name, const SourceFile& from)>;
 
-// Joins `files` and expands their macros, after the host's `definitions`. Drops comments.
+// Joins `files` and expands their macros, after the host's `definitions`. Drops comments, and
+// refuses code that is past the limits.
 Source Preprocess(std::vector<SourceFile> files, std::string_view definitions,
                   const Includer& includer = {});
 

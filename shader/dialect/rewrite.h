@@ -12,14 +12,14 @@ Tokens Modernise(TokenSpan tokens);
 // For the dialects in which `main` is ours, and a free name for the user.
 Tokens RenameMain(Tokens tokens);
 
+// Makes each sampler2DArray a texture of one layer, whose input is NAME[0].
+Tokens WithArraysOfOneLayer(TokenSpan tokens);
+
 // Makes each variable and `out` parameter start at zero, each time that its declaration runs.
 Tokens ZeroVariables(TokenSpan tokens);
 
 // glslang folds constants in double precision. This hides float literals from it, except where
 // the language needs a constant, so that they are folded by our rules instead.
 Tokens HideLiterals(TokenSpan tokens);
-
-// Refuses code so deeply nested that it could overflow glslang's stack.
-void CheckNesting(const Source& source);
 
 }  // namespace softshade::dialect

@@ -28,14 +28,14 @@ size_t NumberLength(std::string_view text) {
   return length;
 }
 
-std::pair<Kind, size_t> NextToken(std::string_view text) {
+std::pair<Kind, size_t> NextToken(std::string_view text, bool can_close_comment) {
   if (text.starts_with("//")) {
     size_t end = text.find('\n');
     while (end != std::string_view::npos && text[end - 1] == '\\') end = text.find('\n', end + 1);
     return {Kind::kComment, end};
   }
   if (text.starts_with("/*")) {
-    const size_t end = text.find("*/", 2);
+    const size_t end = can_close_comment ? text.find("*/", 2) : std::string_view::npos;
     // One that is never closed is left for glslang to report.
     if (end != std::string_view::npos) return {Kind::kComment, end + 2};
     return {Kind::kSymbol, 2};
@@ -68,13 +68,14 @@ int Nesting(const Token& token) {
 
 Tokens Lex(std::string_view text, Origin start) {
   constexpr std::string_view kNoBreakSpace = "\xC2\xA0";  // Code copied from a web page has them.
+  const char* const last_close = text.data() + (text.rfind("*/") + 1);
   Tokens tokens;
   for (bool spaced = true; !text.empty();) {
     std::string_view taken =
         text.substr(0, text.starts_with(kNoBreakSpace) || text.starts_with("\\\n") ? 2 : 1);
     if (taken.size() == 1 &&
         std::string_view(" \t\n\r\f\v").find(taken) == std::string_view::npos) {
-      const auto [kind, length] = NextToken(text);
+      const auto [kind, length] = NextToken(text, text.data() < last_close);
       taken = text.substr(0, length);
       tokens.push_back({kind, std::string(taken), start, spaced});
       spaced = kind == Kind::kComment;

@@ -4,6 +4,7 @@ namespace softshade::ir {
 
 std::span<const Pass> Passes() {
   static constexpr Pass kPasses[] = {
+      {"RemoveIdlePhis", RemoveIdlePhis},
       {"Simplify", Simplify},
       // Hoisting first leaves less in each loop to unroll.
       {"HoistInvariants", HoistInvariants},

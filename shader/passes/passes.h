@@ -11,6 +11,14 @@ namespace softshade::ir {
 // Drops what does not reach the output. Loops stay, so that one that never ends is reported.
 Program RemoveUnused(const Program& program);
 
+// Moves each Canonical back to the arithmetic that feeds it, so that data packed into floats keeps
+// its bits even where they spell a NaN. This one defines the picture: it ends the lowering.
+Program KeepPackedBits(Program program);
+
+// Lets a variable that a loop stores to, but never changes, pass the loop by. Handing a struct to a
+// function as `inout` stores to every member.
+Program RemoveIdlePhis(const Program& program);
+
 // Applies the algebra that is exact in floating point, given each value's range. Its main work is
 // to turn `mix(a, b, step(...))` into a Select, which the later passes can see through.
 Program Simplify(const Program& program);

@@ -72,7 +72,7 @@ std::optional<Expr> Component(Code code, Type result, const Exprs& x) {
     case Code::OpIsInf: return Equal(Abs(a), std::numeric_limits<float>::infinity());
     case Code::OpBitcast:
       if (a.type() == result) return a;
-      return result == Type::kFloat ? a(Op::kFromBits) : WithKnownBits(a)(Op::kBits);
+      return result == Type::kFloat ? a(Op::kFromBits) : a(Op::kCanonical)(Op::kBits);
     case Code::OpBitCount: return BitCount(a);
     case Code::OpBitReverse: return BitReverse(a);
     case Code::OpBitFieldUExtract: return (a >> b) & LowBits(x[2]);

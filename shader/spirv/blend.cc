@@ -1,10 +1,10 @@
 #include "shader/spirv/blend.h"
 
-#include "shader/spirv/formulas.h"
-
 namespace softshade::spirv {
 namespace {
 
+using ir::Expr;
+using ir::Exprs;
 using ir::Op;
 using ir::Type;
 
@@ -35,7 +35,7 @@ void EmitOutput(Exprs colour, Expr discarded, const Variant& variant) {
     Expr result =
         Select(discarded, under, Blended(output.blend, colour[c], colour[3], under, c == 3));
     if (c == 3 && output.opaque) result = result.With(1.0f);
-    out[c] = (variant.float_target ? WithKnownBits(result) : result).id;
+    out[c] = (variant.float_target ? result(Op::kCanonical) : result).id;
   }
   builder.Emit(Op::kOutput, Type::kNone, {out[0], out[1], out[2], out[3]});
 }

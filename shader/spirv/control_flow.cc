@@ -163,6 +163,7 @@ Exits Lowering::Switch(const Block& block) {
   std::map<size_t, Id> cases{{frame_->function->block_of.at(jump[1]), jump[1]}};
   Exits exits;
   const auto add = [&](Id label, Expr taken) {
+    Spend(variables_.size() / 8);
     Exit& exit = exits.try_emplace(label, Exit{Bool(false), variables_}).first->second;
     exit.taken = exit.taken || taken;
   };
@@ -193,17 +194,26 @@ Exits Lowering::Resume(Exits exits, Id label) {
   const Value guard = std::exchange(builder_.guard, builder_.Within(exit.taken.id));
   Exits after = RunFrom(label);
   builder_.guard = guard;
-  if (exits.size() == 1) exits.begin()->second.taken = Bool(true);
+  if (exits.size() > 1) return Merge(exit.taken, std::move(after), std::move(exits));
+  exits.begin()->second.taken = Bool(true);
   return Choose(exit.taken, std::move(after), std::move(exits));
 }
 
 Exits Lowering::Choose(Expr condition, Exits if_true, Exits if_false) {
+  for (auto& [label, exit] : if_false) {
+    if (!if_true.contains(label)) exit.taken = !condition && exit.taken;
+  }
+  return Merge(condition, std::move(if_true), std::move(if_false));
+}
+
+// As Choose, where those of `others` that `if_true` lacks are never taken under `condition`.
+Exits Lowering::Merge(Expr condition, Exits if_true, Exits others) {
   for (auto& [label, exit] : if_true) {
-    const auto other = if_false.extract(label);
+    const auto other = others.extract(label);
     exit.taken = Select(condition, exit.taken, other ? other.mapped().taken : Bool(false));
     if (!other) continue;
     const Variables& alternatives = other.mapped().variables;
-    steps_ += static_cast<int64_t>(alternatives.size() / 64);
+    Spend(alternatives.size() / 64);
     for (size_t slot = 0; slot < alternatives.size(); ++slot) {
       Value& value = exit.variables[slot];
       if (value == alternatives[slot]) continue;
@@ -211,11 +221,9 @@ Exits Lowering::Choose(Expr condition, Exits if_true, Exits if_false) {
       merges_.insert(value);
     }
   }
-  for (auto& [label, exit] : if_false) {
-    if_true[label] = {!condition && exit.taken, std::move(exit.variables)};
-  }
-  if (if_true.size() == 1) if_true.begin()->second.taken = Bool(true);
-  return if_true;
+  others.merge(if_true);
+  if (others.size() == 1) others.begin()->second.taken = Bool(true);
+  return others;
 }
 
 void Lowering::FindWrites(std::span<const Block> blocks, std::set<Id>& written) {

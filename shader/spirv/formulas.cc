@@ -1,8 +1,6 @@
 #include "shader/spirv/formulas.h"
 
-#include <map>
 #include <numbers>
-#include <optional>
 
 namespace softshade::spirv {
 namespace {
@@ -17,37 +15,6 @@ Expr Cofactor(const Exprs& matrix, size_t side, size_t column, size_t row) {
   const Expr determinant = Determinant(minor, side - 1);
   return (column + row) % 2 == 0 ? determinant : -determinant;
 }
-
-// Finds the values that no arithmetic made, through selects, so that data packed into floats keeps
-// its bits even where they spell a NaN.
-class KnownBits {
- public:
-  Expr Of(Expr x, int depth = 0) {
-    const std::optional<Expr> kept = Kept(x, depth);
-    return kept ? *kept : x(Op::kCanonical);
-  }
-
- private:
-  static constexpr int kDeepest = 1000;
-
-  // Empty if `x` holds no such value.
-  std::optional<Expr> Kept(Expr x, int depth) {
-    const ir::Instr instr = (*x.builder)[x.id];
-    if (instr.op == Op::kFromBits || instr.op == Op::kUniform || instr.op == Op::kChannel) return x;
-    if (instr.op != Op::kSelect || depth >= kDeepest) return std::nullopt;
-    if (const auto seen = selects_.find(x.id); seen != selects_.end()) return seen->second;
-    const Expr yes{x.builder, instr.args[1]};
-    const Expr no{x.builder, instr.args[2]};
-    std::optional<Expr> kept;
-    if (Kept(yes, depth + 1) || Kept(no, depth + 1)) {
-      const Expr known_yes = Of(yes, depth + 1);
-      kept = Select(Expr{x.builder, instr.args[0]}, known_yes, Of(no, depth + 1));
-    }
-    return selects_[x.id] = kept;
-  }
-
-  std::map<ir::Value, std::optional<Expr>> selects_;
-};
 
 }  // namespace
 
@@ -143,14 +110,12 @@ Expr Ldexp(Expr x, Expr exponent) {
 }
 
 Exprs Frexp(Expr x) {
-  const Expr bits = WithKnownBits(x)(Op::kBits);
+  const Expr bits = x(Op::kCanonical)(Op::kBits);
   const Expr exponent = (bits >> 23) & 255;
   const Expr is_zero = Equal(exponent, 0);
   return {Select(is_zero, 0.0f, ((bits & 0x807fffffU) | 0x3f000000U)(Op::kFromBits)),
           Select(is_zero, 0, exponent - 126)};
 }
-
-Expr WithKnownBits(Expr x) { return KnownBits().Of(x); }
 
 Exprs Unpack(Expr word, int count, bool is_signed) {
   const int bits = 32 / count;

@@ -28,9 +28,6 @@ Expr SmoothStep(Expr low, Expr high, Expr x);
 Expr Ldexp(Expr x, Expr exponent);
 Exprs Frexp(Expr x);
 
-// `x` with the same bits on every CPU, even if it is NaN.
-Expr WithKnownBits(Expr x);
-
 Exprs Unpack(Expr word, int count, bool is_signed);
 Expr Pack(const Exprs& parts, bool is_signed);
 Expr ToHalf(Expr x);

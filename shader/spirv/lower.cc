@@ -26,7 +26,7 @@ ir::Program Lowering::Run() && {
   if (colour.front().type() != Type::kFloat) glsl_.FailAt({}, "an integer output is not supported");
   while (colour.size() < 4) colour.push_back(Float(colour.size() == 3 ? 1.0f : 0.0f));
   EmitOutput(colour, Make(variables_[kDiscardFlag]), variant_);
-  return ir::RemoveUnused(std::move(builder_).Finish());
+  return ir::KeepPackedBits(ir::RemoveUnused(std::move(builder_).Finish()));
 }
 
 Exprs Lowering::UniformValue(Id type, int& word, int& texture) {
@@ -90,16 +90,19 @@ Exprs Lowering::Get(Id id) {
   return value;
 }
 
+// Counts work that may add no instruction, as in a huge call tree that folds away.
+void Lowering::Spend(size_t steps) {
+  steps_ += steps;
+  if (steps_ > size_t{8} * limits::kOperations)
+    Refuse(fmt::format("growing past {} operations by inlining", limits::kOperations));
+}
+
 void Lowering::Execute(const Instruction& instruction) {
   // Our wrapper's helpers count as part of the line that calls them.
   builder_.line = glsl_.OriginOf(instruction.line).file >= 0 ? instruction.line : frame_->call_line;
   const TypeInfo* type = instruction.type != 0 ? &module_.TypeOf(instruction.type) : nullptr;
   if (type != nullptr && !type->unsupported.empty()) Refuse(type->unsupported);
-  // Folding can make a huge call tree add no instructions at all.
-  steps_ += 1 + (type != nullptr ? type->scalars : 0);
-  if (steps_ > int64_t{8} * limits::kOperations) {
-    Refuse(fmt::format("growing past {} operations by inlining", limits::kOperations));
-  }
+  Spend(1 + static_cast<size_t>(type != nullptr ? type->scalars : 0));
 
   std::optional<Exprs> value;
   switch (instruction.code) {
@@ -119,25 +122,20 @@ void Lowering::Execute(const Instruction& instruction) {
   frame_->values[instruction.id] = std::move(*value);
 }
 
-void Lowering::Show(ir::Probe probe, const Exprs& values) {
-  if (!variant_.probes || builder_.line == 0) return;
-  ir::Instr instr{.op = Op::kProbe, .guard = builder_.guard, .line = builder_.line};
+Value Lowering::Show(ir::Probe probe, const Exprs& values, Type type) {
+  if (!IsProbed()) return ir::kNoValue;
+  ir::Instr instr{.op = Op::kProbe, .type = type, .guard = builder_.guard, .line = builder_.line};
   for (size_t i = 0; i < values.size(); ++i) instr.args.at(i) = values[i].id;
   instr.imm = static_cast<uint32_t>(builder_.resources().probes.size());
   builder_.resources().probes.push_back(std::move(probe));
-  builder_.Add(instr);
+  return builder_.Add(instr);
 }
 
 // `value` by way of a probe, so that an observer can follow it from here.
-Expr Lowering::Through(ir::Probe probe, Expr value, const Exprs& shown) {
-  if (!variant_.probes || builder_.line == 0) return value;
-  ir::Instr instr{
-      .op = Op::kProbe, .type = value.type(), .guard = builder_.guard, .line = builder_.line};
-  instr.args[0] = value.id;
-  for (size_t i = 0; i < shown.size(); ++i) instr.args.at(i + 1) = shown[i].id;
-  instr.imm = static_cast<uint32_t>(builder_.resources().probes.size());
-  builder_.resources().probes.push_back(std::move(probe));
-  return Make(builder_.Add(instr));
+Expr Lowering::Through(ir::Probe probe, Expr value, Exprs shown) {
+  if (!IsProbed()) return value;
+  shown.insert(shown.begin(), value);
+  return Make(Show(std::move(probe), shown, value.type()));
 }
 
 void Lowering::Refuse(std::string_view construct) const {

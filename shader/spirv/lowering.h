@@ -62,6 +62,7 @@ class Lowering {
   // lower.cc
   void DeclareGlobals();
   Exprs UniformValue(Id type, int& word, int& texture);
+  void Spend(size_t steps);
   void Execute(const Instruction& instruction);
   Exprs Get(Id id);
   Exprs Zeros(Id type);
@@ -69,8 +70,9 @@ class Lowering {
   Expr Float(float value) { return Make(builder_.Float(value)); }
   Expr Int(int value) { return Make(builder_.Int(value)); }
   Expr Bool(bool value) { return Make(builder_.Bool(value)); }
-  void Show(ir::Probe probe, const Exprs& values);
-  Expr Through(ir::Probe probe, Expr value, const Exprs& shown = {});
+  bool IsProbed() const { return variant_.probes && builder_.line != 0; }
+  Value Show(ir::Probe probe, const Exprs& values, Type type = Type::kNone);
+  Expr Through(ir::Probe probe, Expr value, Exprs shown = {});
   [[noreturn]] void Refuse(std::string_view construct) const;
 
   // control_flow.cc
@@ -84,6 +86,7 @@ class Lowering {
   Exits Leave(Id label) { return {{label, {Bool(true), variables_}}}; }
   Exits Resume(Exits exits, Id label);
   Exits Choose(Expr condition, Exits if_true, Exits if_false);
+  Exits Merge(Expr condition, Exits if_true, Exits others);
   void FindWrites(std::span<const Block> blocks, std::set<Id>& written);
 
   // memory.cc
@@ -125,7 +128,7 @@ class Lowering {
   std::optional<Pointer> colour_;
   Frame* frame_ = nullptr;
   int nesting_ = 0;
-  int64_t steps_ = 0;
+  size_t steps_ = 0;
   int array_words_ = 0;
   bool clear_next_ = false;
   std::set<Id> in_memory_;

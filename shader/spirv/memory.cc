@@ -56,7 +56,7 @@ Pointer Lowering::Allocate(Id variable, Id type) {
     Clear(pointer);
   } else {
     pointer.slot = static_cast<int>(variables_.size());
-    steps_ += scalars;
+    Spend(static_cast<size_t>(scalars));
     for (const Expr zero : Zeros(type)) variables_.push_back(zero.id);
   }
   return pointer;
@@ -94,11 +94,11 @@ Pointer Lowering::AccessChain(const Instruction& instruction) {
     }
     const Expr step = offset == 1 ? index : index * offset;
     pointer.offset = pointer.offset ? *pointer.offset + step : step;
+    Spend(pointer.choices.size() * static_cast<size_t>(type.length));
     std::vector<int> choices;
     for (const int choice : pointer.choices) {
       for (int i = 0; i < type.length; ++i) choices.push_back(choice + i * offset);
     }
-    steps_ += static_cast<int64_t>(choices.size());
     pointer.choices = std::move(choices);
   }
   return pointer;
@@ -151,6 +151,7 @@ Exprs Lowering::Load(const Pointer& pointer) {
 }
 
 void Lowering::Store(const Pointer& pointer, const Exprs& value) {
+  Spend(value.size() / 8);
   for (int slot = pointer.slot; const Expr part : value) {
     if (pointer.array >= 0) {
       const Expr index = pointer.offset.value_or(Int(0)) + slot;
@@ -177,7 +178,7 @@ void Lowering::Clear(const Pointer& pointer) {
 
 // For an observer, a variable holds a mark until it is written, and each read of it is a probe.
 void Lowering::Unset(const Pointer& pointer) {
-  if (!variant_.probes || builder_.line == 0) return Clear(pointer);
+  if (!IsProbed()) return Clear(pointer);
   Exprs marks = Zeros(pointer.type);
   for (Expr& mark : marks) {
     if (mark.type() != Type::kBool) mark = Make(builder_.Const(mark.type(), ir::Probe::kUnsetMark));

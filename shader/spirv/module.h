@@ -67,7 +67,6 @@ class Module {
   Module& operator=(const Module&) = delete;
 
   const TypeInfo& TypeOf(Id type) const { return types_.at(type); }
-  const TypeInfo& Pointee(Id pointer_type) const { return TypeOf(TypeOf(pointer_type).element); }
   const Instruction& Definition(Id id) const { return definitions_[id]; }
   std::string NameOf(Id id) const;
   std::string MemberName(Id type, size_t member) const;

@@ -5,6 +5,9 @@
 #include <bit>
 #include <set>
 
+#include "core/fail.h"
+#include "core/limits.h"
+
 namespace softshade::spirv {
 namespace {
 
@@ -40,6 +43,9 @@ double NumberOf(uint32_t bits, Scalar scalar) {
 void List(const Module& module, const std::string& name, Id type_id, const uint32_t* initial,
           bool used, Interface& interface) {
   const TypeInfo& type = module.TypeOf(type_id);
+  if (interface.uniform_words + std::ssize(interface.textures) + type.scalars >
+      limits::kArrayScalars)
+    Fail("the uniforms are past the limit of {} numbers", limits::kArrayScalars);
   const auto list_part = [&](uint32_t i, const std::string& part_name) {
     const auto [part, offset] = module.Part(type_id, i);
     List(module, part_name, part, initial != nullptr ? initial + offset : nullptr, used, interface);

@@ -73,7 +73,8 @@ void EmitDescription(const ir::Program& program, const Layout& layout, const Out
   code.Line(".frame_slots = {}, .column_slots = {}, .row_slots = {},", layout.frame_slots.size(),
             layout.column_slots.size(), layout.row_slots.size());
   code.Line(".summarised = {:#x}, .array_blocks = {}{}, .opaque = {},", layout.summarised,
-            ArrayWords(program), outline.stages > 1 ? " * kSpanBlocks" : "", IsOpaque(program));
+            ArrayWords(program) + outline.BlocksOffStack(),
+            outline.stages > 1 ? " * kSpanBlocks" : "", IsOpaque(program));
   code.Line(".fetches = {}, .fetch_count = {},", layout.fetches.empty() ? "nullptr" : "kFetches",
             layout.fetches.size());
   code.Line(".frame = PerFrame, .columns = PerColumn, .rows = PerRow, .pixels = PerPixel,");

@@ -212,8 +212,8 @@ class Outliner {
   const ir::PerValue<Value> ends_;
   size_t current_ = 0;
   ir::PerValue<size_t> defined_in_;
-  ir::PerValue<size_t>
-      scope_of_uses_;           // The innermost node that holds its definition and all uses.
+  // The innermost node that holds its definition and all its uses.
+  ir::PerValue<size_t> scope_of_uses_;
   ir::PerValue<bool> escapes_;  // It is read where it may have been skipped.
   ir::PerValue<int> epochs_;    // How many stages had begun by each instruction.
 };
@@ -223,6 +223,15 @@ class Outliner {
 Outline::Outline(const ir::Program& program, const Layout& layout) {
   Outliner(program, layout, *this).Run();
 }
+
+int Outline::BlocksOffStack() const {
+  constexpr int kMostOnStack = 128;  // 256 KiB.
+  int blocks = 0;
+  for (const auto& [type, count] : array_counts) blocks += count * BlocksIn(type);
+  return blocks > kMostOnStack ? blocks : 0;
+}
+
+int BlocksIn(std::string_view type) { return type == "FloatTexel" ? 4 : type == "Texel" ? 2 : 1; }
 
 Value TestOf(const ir::Program& program, const Layout& layout, Value guard) {
   const Value condition = program[guard].args[1];

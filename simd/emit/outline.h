@@ -51,10 +51,16 @@ struct Outline {
   std::map<ir::Value, int> coordinate_slots;  // Of each scattered fetch's first float array.
   std::map<std::string_view, int> array_counts;
   int stages = 0;
+
+  // The size of the arrays, in blocks of words, if they are too large for the stack. Otherwise 0.
+  int BlocksOffStack() const;
 };
 
 // What the kernel tests to see if a guard has any pixels, given that its parent has.
 ir::Value TestOf(const ir::Program& program, const Layout& layout, ir::Value guard);
+
+// How many blocks of words can hold a value of this C++ type.
+int BlocksIn(std::string_view type);
 
 // The C++ type of a value that is not scalar.
 std::string_view BlockType(const ir::Program& program, ir::Value v);

@@ -22,7 +22,11 @@ class PixelPrinter {
         outline_(outline),
         code_(code),
         spell_(program, layout, outline, ir::Rate::kPixel),
-        ends_(ir::LoopEnds(program)) {}
+        ends_(ir::LoopEnds(program)) {
+    for (Value v = 0; v < program.size(); ++v) {
+      if (program[v].op == Op::kLoop) loops_.push_back(v);
+    }
+  }
 
   void Function() {
     code_.Line("void PerPixel(Span& span) {{");
@@ -36,11 +40,14 @@ class PixelPrinter {
         code_.Line("if (in0 = FetchKnown(span, {}, in0, {}); in0 == 0) return;", number, known);
       ++number;
     }
-    if (std::any_of(ends_.begin(), ends_.end(), [](Value end) { return end != ir::kNoValue; })) {
-      code_.Line("PerBlock<int64_t> spent = {{}};");
-    }
-    for (const auto& [type, count] : outline_.array_counts) {
-      if (count > 0) code_.Line("PerBlock<{0}> {0}_arrays[{1}];", type, count);
+    if (!loops_.empty()) code_.Line("PerBlock<int64_t> spent = {{}};");
+    for (int first = ArrayWords(program_); const auto& [type, count] : outline_.array_counts) {
+      if (outline_.BlocksOffStack() > 0) {
+        code_.Line("PerBlock<{0}>* const {0}_arrays = OffStack<{0}>(span, {1});", type, first);
+      } else if (count > 0) {
+        code_.Line("PerBlock<{0}> {0}_arrays[{1}];", type, count);
+      }
+      first += count * BlocksIn(type);
     }
     for (Value v = 1; v < program_.size(); ++v) {
       const Home& home = outline_.homes[v];
@@ -182,8 +189,7 @@ class PixelPrinter {
   }
 
   std::string Overruns(Value loop) const {
-    const auto number = std::count_if(ends_.begin(), ends_.begin() + loop,
-                                      [](Value end) { return end != ir::kNoValue; });
+    const auto number = std::lower_bound(loops_.begin(), loops_.end(), loop) - loops_.begin();
     return fmt::format("Overruns(span, spent[b], {}, n{}, {})",
                        ir::IterationCost(program_, loop, ends_[loop]), loop, number);
   }
@@ -251,6 +257,7 @@ class PixelPrinter {
   CodeText& code_;
   Expressions spell_;
   const ir::PerValue<Value> ends_;
+  std::vector<Value> loops_;
   std::set<Value> asked_;
 };
 

@@ -87,7 +87,8 @@ class Generator {
                      "many[k + $i]",
                      "few[k + $i]",
                      "kTable[k + $i]",
-                     "c[k + $i]"});
+                     "c[k + $i]",
+                     "intBitsToFloat($i * 0x3fe12345)"});
       case 'i':
         return Pick(depth, {"k", "k", "0", "1", "3", "(-2)", "int(uv.x * 12.0)", "int(uv.y * 5.0)"},
                     {"($i + $i)", "($i - $i)", "($i * $i)", "($i * 4)", "((k + $i) / $i)",
@@ -159,13 +160,14 @@ class AfterPasses final : public Engine {
     for (const ir::Pass& pass : ir::Passes().first(count_)) program = pass.run(program);
     ref::Interpret(ref::Executable(std::move(program)), draw, 1);
   }
-  void BuildLevels(Surface& surface, int count) override { Ref().BuildLevels(surface, count); }
+  void BuildLevels(Surface& surface, int count) override { ref_->BuildLevels(surface, count); }
   std::string Describe() const override {
     return fmt::format("pass {}, {}", count_, ir::Passes()[count_ - 1].name);
   }
 
  private:
   size_t count_;
+  std::unique_ptr<Engine> ref_ = MakeEngine({EngineKind::kRef, "", 1});
 };
 
 }  // namespace
@@ -192,7 +194,7 @@ float x = uv.x, y = 0.5; int k = 2; vec4 c = vec4(0.25);
                        4));
 }
 
-std::optional<std::string> RandomDisagreement(uint32_t seed, Engine* simd) {
+Image RenderRandom(uint32_t seed, Engine& engine) {
   std::mt19937 random(seed);
   const auto below = [&](unsigned end) { return static_cast<int>(random() % end); };
   const Size size{1 + below(90), 1 + below(12)};
@@ -214,13 +216,16 @@ std::optional<std::string> RandomDisagreement(uint32_t seed, Engine* simd) {
     job.layers[0].samplers[name] = {below(4) != 0, below(3) == 0, static_cast<Wrap>(below(3))};
   }
   const Format format = below(4) == 0 ? Format::kFloat : Format::kRgba8;
-  const std::string shader = RandomShader(seed);
-  const Image expected = RenderText(shader, job, Ref(), inputs, format);
+  return RenderText(RandomShader(seed), job, engine, inputs, format);
+}
+
+std::optional<std::string> RandomDisagreement(uint32_t seed, Engine* simd) {
+  const Image expected = RenderRandom(seed, *MakeEngine({EngineKind::kRef, "", 1}));
   const auto disagreement = [&](Engine& engine) -> std::optional<std::string> {
-    const testing::AssertionResult same =
-        Same(expected, RenderText(shader, job, engine, inputs, format));
+    const testing::AssertionResult same = Same(expected, RenderRandom(seed, engine));
     if (same) return std::nullopt;
-    return fmt::format("seed {}, {}: {}\n{}", seed, engine.Describe(), same.message(), shader);
+    return fmt::format("seed {}, {}: {}\n{}", seed, engine.Describe(), same.message(),
+                       RandomShader(seed));
   };
   for (size_t count = 1; count <= ir::Passes().size(); ++count) {
     AfterPasses engine(count);

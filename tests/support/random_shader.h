@@ -11,8 +11,11 @@ namespace softshade::test {
 // derivatives and `discard`. The same seed gives the same text on every machine.
 std::string RandomShader(uint32_t seed);
 
-// Runs that shader on `ref`, after each pass and on `simd` if given, with random samplers, sizes
-// and formats. Says where the bytes first change, with the shader, or nothing if they never do.
+// Draws that shader with random samplers, sizes and formats.
+Image RenderRandom(uint32_t seed, Engine& engine);
+
+// Does so on `ref`, after each pass, and on `simd` if given. Says where the bytes first change,
+// with the shader, or nothing if they never do.
 std::optional<std::string> RandomDisagreement(uint32_t seed, Engine* simd);
 
 }  // namespace softshade::test

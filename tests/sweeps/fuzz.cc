@@ -3,9 +3,10 @@
 #include <cstdlib>
 
 #include "core/error.h"
+#include "core/files.h"
 #include "core/image_file.h"
 #include "golden/case_file.h"
-#include "render/godot/resource.h"
+#include "render/controls.h"
 #include "render/shadertoy/load.h"
 #include "simd/emit/emit.h"
 
@@ -20,13 +21,15 @@ void Transliterate(const Source& source) {
 
 void Parse(std::string_view parser, const std::string& text) {
   if (parser == "shader") {
-    Transliterate(*SourceFromText({"fuzz", text}));
+    Transliterate(*SourceFromText({"fuzz", CleanText(text, "fuzz")}));
   } else if (parser == "shadertoy") {
     ParseShadertoyExport("fuzz", text);
   } else if (parser == "resource") {
-    ParseGodotResource("fuzz", text);
+    WriteFile("fuzz.tres", text);
+    ParametersOf(*LoadSource({.source = "fuzz.tres"}));
   } else if (parser == "case") {
-    ParseCase("fuzz", text);
+    const std::optional<CaseFile> file = ParseCase("fuzz", text);
+    if (file) CaseText(file->JobOf(file->CountVariations() - 1), file->LabelOf(0) + ".toml");
   } else {
     DecodeImage(text);
   }
