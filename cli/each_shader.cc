@@ -13,10 +13,8 @@ namespace {
 void DropUnknownSettings(Layer& layer) {
   const std::shared_ptr<const Source> source = LoadSource(layer);
   const auto keep_known = [](auto& settings, const auto& known) {
-    std::erase_if(settings, [&](const auto& setting) {
-      return std::none_of(known.begin(), known.end(),
-                          [&](const auto& entry) { return entry.name == setting.first; });
-    });
+    std::erase_if(settings,
+                  [&](const auto& setting) { return Named(known, setting.first) == nullptr; });
   };
   keep_known(layer.inputs, InputsOf(*source));
   keep_known(layer.samplers, InputsOf(*source));

@@ -11,7 +11,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(OpenEXR REQUIRED)
-find_package(SPIRV-Tools-opt REQUIRED)
+find_package(SPIRV-Tools-opt REQUIRED) # Debian's glslang links it, but does not look for it.
 find_package(glslang REQUIRED)
 find_library(SOFTSHADE_DEFLATE deflate REQUIRED)
 find_library(SOFTSHADE_EXIF exif REQUIRED)

@@ -24,10 +24,13 @@ using File = std::unique_ptr<std::FILE, Closer>;
 std::string ReadFile(const fs::path& path, size_t limit) {
   const File file(std::fopen(path.c_str(), "rbe"));
   if (!file) Fail("{}: cannot read: {}", path.string(), std::strerror(errno));
+  std::error_code is_unknown;  // As a pipe's is.
+  const uintmax_t size = fs::file_size(path, is_unknown);
   std::string bytes;
+  if (size <= limit) bytes.reserve(size);
   char block[1 << 16];
   while (const size_t count = std::fread(block, 1, sizeof block, file.get())) {
-    if (bytes.size() + count > limit) {
+    if (bytes.size() + count > limit || (!is_unknown && size > limit)) {
       Fail("{}: larger than the limit of {} MiB", path.string(), limit >> 20);
     }
     bytes.append(block, count);

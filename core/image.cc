@@ -39,12 +39,11 @@ Image::Image(Size size, Format format) {
   view_.stride = static_cast<ptrdiff_t>(view_.row_bytes());
   // calloc gets large blocks already zero from the system, without touching them.
   constexpr size_t kCacheLine = 64;
-  const size_t bytes = view_.row_bytes() * static_cast<size_t>(size.height);
-  size_t space = bytes + kCacheLine;
+  size_t space = bytes() + kCacheLine;
   storage_.reset(std::calloc(space, 1), std::free);
   void* start = storage_.get();
   if (start == nullptr) throw std::bad_alloc();
-  view_.data = static_cast<uint8_t*>(std::align(kCacheLine, bytes, start, space));
+  view_.data = static_cast<uint8_t*>(std::align(kCacheLine, bytes(), start, space));
 }
 
 Image Image::CopyOf(const ImageView& source) { return Converted(source, source.format); }

@@ -50,6 +50,7 @@ class Image {
 
   const ImageView& view() const { return view_; }
   Size size() const { return view_.size(); }
+  size_t bytes() const { return view_.row_bytes() * static_cast<size_t>(view_.height); }
   bool empty() const { return !storage_; }
 
  private:

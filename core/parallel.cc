@@ -14,6 +14,8 @@ namespace softshade {
 
 int DefaultThreads() { return omp_get_max_threads(); }
 
+void ReleaseCores() { omp_pause_resource_all(omp_pause_soft); }
+
 void ParallelFor(int tasks, int threads, const std::function<void(int, int)>& work) {
   const int team = std::clamp(std::min(threads, tasks), 1, threads);
   // Each worker starts on a run of tasks of its own, so that it streams through memory that its

@@ -12,4 +12,7 @@ int DefaultThreads();
 // and is thrown again.
 void ParallelFor(int tasks, int threads, const std::function<void(int task, int worker)>& work);
 
+// Idle OpenMP threads spin for milliseconds. Call this when other work needs the cores meanwhile.
+void ReleaseCores();
+
 }  // namespace softshade

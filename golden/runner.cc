@@ -27,7 +27,7 @@ class ImageCache {
     Image image = ReadImage(path);
     lock.lock();
     constexpr size_t kMostBytes = size_t{512} << 20;
-    bytes_ += image.view().row_bytes() * static_cast<size_t>(image.size().height);
+    bytes_ += image.bytes();
     if (bytes_ > kMostBytes) {
       images_.clear();
       bytes_ = 0;

@@ -54,15 +54,6 @@ void SetUniform(const Context& gl, GLint at, GLenum type, GLsizei count, const u
   }
 }
 
-// The interface lists each element of an array of samplers, and an array of numbers as one.
-template <class Entry>
-const Entry* Named(const std::vector<Entry>& entries, const std::string& name) {
-  const auto found = std::find_if(entries.begin(), entries.end(), [&](const Entry& entry) {
-    return entry.name == name || entry.name + "[0]" == name;
-  });
-  return found == entries.end() ? nullptr : &*found;
-}
-
 }  // namespace
 
 GLuint LinkProgram(const Context& gl, const std::string& fragment, const std::string& name) {
@@ -94,12 +85,16 @@ Program::Program(const Context& gl, const Shader& shader) {
     active.location = gl.GetUniformLocation(id_, name);
     if (active.location < 0)
       Fail("{}: a uniform block is not supported on the gl engine", shader.name());
-    if (const TextureSlot* const texture = Named(interface.textures, WithoutRenaming(name))) {
+    // The interface lists each element of an array of samplers, and an array of numbers as one.
+    std::string plain = WithoutRenaming(name);
+    const TextureSlot* const texture = Named(interface.textures, plain);
+    if (plain.ends_with("[0]")) plain.resize(plain.size() - 3);
+    active.uniform = Named(interface.uniforms, plain);
+    if (texture != nullptr) {
       std::vector<GLint> units(static_cast<size_t>(active.count));
       std::iota(units.begin(), units.end(), texture - interface.textures.data());
       gl.Uniform1iv(active.location, active.count, units.data());
-    } else if (active.uniform = Named(interface.uniforms, WithoutRenaming(name));
-               active.uniform != nullptr) {
+    } else if (active.uniform != nullptr) {
       uniforms_.push_back(active);
     }
   }

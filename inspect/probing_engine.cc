@@ -46,10 +46,7 @@ void ProbingEngine::Run(const Draw& given) {
   BuildAllLevels(draw);
   ShaderKey key(draw.shader, VariantOf(draw));
   key.second.probes = true;
-  auto found = executables_.find(key);
-  if (found == executables_.end())
-    found = executables_.emplace(key, draw.shader->Lower(key.second)).first;
-  const ref::Executable& executable = found->second;
+  const ref::Executable& executable = executables_.For(key);
   ref::Interpret(executable, draw, threads_,
                  [&] { return std::make_unique<Relay>(*this, draw, executable.program); });
 }

@@ -46,7 +46,7 @@ class ProbingEngine final : public Engine {
  private:
   int threads_;
   std::unique_ptr<Engine> ref_;
-  std::map<ShaderKey, ref::Executable> executables_;
+  ref::Executables executables_;
 };
 
 }  // namespace softshade

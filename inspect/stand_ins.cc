@@ -30,8 +30,7 @@ Image TestPicture(Size size, int seed) {
   return picture;
 }
 
-std::vector<std::string> SupplyStandIns(Scene& scene, const Job& job) {
-  std::vector<std::string> supplied;
+void SupplyStandIns(Scene& scene, const Job& job) {
   for (size_t i = 0; i < job.layers.size(); ++i) {
     LayerState& layer = scene.layer(i);
     for (int seed = 0; const InputInfo& info : InputsOf(layer.source())) {
@@ -41,10 +40,8 @@ std::vector<std::string> SupplyStandIns(Scene& scene, const Job& job) {
       const Image picture = TestPicture(scene.size(), seed);
       layer.SetInput(info.name, picture.view());
       layer.Find(info.name)->storage = picture;
-      supplied.push_back(info.name);
     }
   }
-  return supplied;
 }
 
 }  // namespace softshade

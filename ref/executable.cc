@@ -47,4 +47,10 @@ Executable::Executable(ir::Program source)
   }
 }
 
+const Executable& Executables::For(const ShaderKey& key) {
+  auto found = known_.find(key);
+  if (found == known_.end()) found = known_.emplace(key, key.first->Lower(key.second)).first;
+  return found->second;
+}
+
 }  // namespace softshade::ref

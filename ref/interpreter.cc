@@ -20,8 +20,6 @@ void SelectLanes(uint32_t* out, const uint32_t* condition, const uint32_t* a, co
   for (int i = 0; i < kTileLanes; ++i) out[i] = (a[i] & condition[i]) | (b[i] & ~condition[i]);
 }
 
-int InArea(int at, int end) { return std::min(at, ((end - 1) & ~1) | (at & 1)); }
-
 }  // namespace
 
 Interpreter::Interpreter(const Executable& executable, const Draw& draw,
@@ -46,9 +44,11 @@ Interpreter::Interpreter(const Executable& executable, const Draw& draw,
   active_[ir::kAlways] = 1;
 }
 
-int Interpreter::PixelX(int lane) const { return InArea(x_ + lane % kTileWidth, draw_.area.right); }
+int Interpreter::PixelX(int lane) const {
+  return WithinLastQuad(x_ + lane % kTileWidth, draw_.area.right);
+}
 int Interpreter::PixelY(int lane) const {
-  return InArea(y_ + lane / kTileWidth, draw_.area.bottom);
+  return WithinLastQuad(y_ + lane / kTileWidth, draw_.area.bottom);
 }
 
 bool Interpreter::IsDrawn(int lane) const {

@@ -30,6 +30,15 @@ struct Executable {
   std::vector<Step> steps;
 };
 
+// Lowers each variant of a shader once.
+class Executables {
+ public:
+  const Executable& For(const ShaderKey& key);
+
+ private:
+  std::map<ShaderKey, Executable> known_;
+};
+
 class Interpreter;
 
 // Sees each instruction that is not skipped, with its operands, and may change its value.

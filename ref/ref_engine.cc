@@ -37,15 +37,11 @@ class RefEngine final : public Engine {
 
  private:
   const Executable& ExecutableFor(const Draw& draw) {
-    ShaderKey key(draw.shader, VariantOf(draw));
-    auto found = executables_.find(key);
-    if (found == executables_.end())
-      found = executables_.emplace(key, draw.shader->Lower(key.second)).first;
-    return found->second;
+    return executables_.For({draw.shader, VariantOf(draw)});
   }
 
   int threads_;
-  std::map<ShaderKey, Executable> executables_;
+  Executables executables_;
 };
 
 }  // namespace

@@ -4,18 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "core/fail.h"
 
 namespace softshade {
 namespace {
-
-template <class Entry>
-const Entry* Named(const std::vector<Entry>& entries, std::string_view name) {
-  const auto found = std::find_if(entries.begin(), entries.end(),
-                                  [&](const Entry& entry) { return entry.name == name; });
-  return found == entries.end() ? nullptr : &*found;
-}
 
 template <class Entry>
 std::string Names(const std::vector<Entry>& entries) {
@@ -91,10 +85,11 @@ std::vector<InputInfo> InputsOf(const Source& source) {
 std::vector<effects::Parameter> ParametersOf(const Source& source) {
   if (source.effect != nullptr) return source.effect->parameters;
   std::vector<effects::Parameter> parameters;
+  std::set<std::string_view> seen;
   const auto add = [&](const Shader& shader) {
     for (const Uniform& uniform : shader.interface().uniforms) {
       if (uniform.name.starts_with("ss_") || IsFromHost(source, uniform.name) ||
-          Named(parameters, uniform.name) != nullptr)
+          !seen.insert(uniform.name).second)
         continue;
       const auto stored = source.godot.values.find(uniform.name);
       parameters.push_back({uniform.name, uniform.type_name, uniform.initial, ""});

@@ -1,6 +1,7 @@
 // What the three engines have in common.
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <string>
@@ -21,6 +22,9 @@ struct Area {
 
   bool empty() const { return right <= left || bottom <= top; }
 };
+
+// Pixels past the last 2x2 quad before `end` repeat it, so no shader runs far outside its area.
+inline int WithinLastQuad(int at, int end) { return std::min(at, ((end - 1) & ~1) | (at & 1)); }
 
 struct Texture {
   Surface* surface = nullptr;

@@ -1,6 +1,7 @@
 // What a shader takes, and the settings of a draw that change its code.
 #pragma once
 
+#include <algorithm>
 #include <compare>
 #include <string>
 #include <vector>
@@ -24,6 +25,14 @@ struct TextureSlot {
   std::string name;
   bool used = false;
 };
+
+// The entry of that name in a list of uniforms, textures or the like, or null.
+template <class Entry>
+const Entry* Named(const std::vector<Entry>& entries, std::string_view name) {
+  const auto found = std::find_if(entries.begin(), entries.end(),
+                                  [&](const Entry& entry) { return entry.name == name; });
+  return found == entries.end() ? nullptr : &*found;
+}
 
 struct Interface {
   // After the uniforms, each texture has three floats: width, height and its last mip level.

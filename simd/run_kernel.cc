@@ -23,10 +23,7 @@ Words AllocateWords(ptrdiff_t count) {
 
 int CeilDiv(int a, int b) { return (a + b - 1) / b; }
 
-// Pixels past the area's last quad repeat it, so no shader runs on coordinates far outside.
-float Centre(int at, int end) {
-  return static_cast<float>(std::min(at, ((end - 1) & ~1) | (at & 1))) + 0.5f;
-}
+float Centre(int at, int end) { return static_cast<float>(WithinLastQuad(at, end)) + 0.5f; }
 
 class Runner {
  public:

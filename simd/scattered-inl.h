@@ -55,8 +55,8 @@ class ScatteredRead {
 
   struct Ways {
     Blocks windows = 0;
-    Blocks seams =
-        0;  // Some pixel's texels are not side by side: across a repeat, or in a 1-texel axis.
+    // Some pixel's texels are not side by side: across a repeat, or in a 1-texel axis.
+    Blocks seams = 0;
   };
 
   struct Footprint {

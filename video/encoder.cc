@@ -64,9 +64,7 @@ class Encoder final : public Sink {
 
   void Write(int /*number*/, VideoFrame& frame) override {
     const bool is_yuv = destination_.IsYuv();
-    const size_t bytes =
-        is_yuv ? frame.AsYuv().bytes()
-               : frame.Rgba().view().row_bytes() * static_cast<size_t>(destination_.size.height);
+    const size_t bytes = is_yuv ? frame.AsYuv().bytes() : frame.Rgba().bytes();
     if (!ffmpeg_.Write(is_yuv ? frame.AsYuv().planes.get() : frame.Rgba().view().data, bytes))
       Blame(ffmpeg_);
   }

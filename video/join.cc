@@ -7,6 +7,7 @@
 #include "core/fail.h"
 #include "core/job_text.h"
 #include "core/limits.h"
+#include "core/parallel.h"
 #include "render/engines.h"
 #include "render/scene.h"
 #include "video/readers.h"
@@ -39,6 +40,7 @@ class StillReader final : public FrameReader {
 struct Part {
   std::filesystem::path path;
   std::optional<Clip> clip;
+  Size size;
   int frames = 0;
   int fade_in = 0;  // In frames, like the next.
   int fade_out = 0;
@@ -53,19 +55,19 @@ int FramesOf(double seconds, double fps, std::string_view what) {
 // Reads what the clips are, and settles the destination's size, rate and sound.
 std::vector<Part> Plan(const JoinJob& job, Destination& destination) {
   if (job.clips.size() < 2) Fail("join needs two or more clips or stills");
-  std::vector<Part> parts;
-  std::optional<Size> first_still;
-  std::optional<Clip> first_clip;
-  for (const std::filesystem::path& path : job.clips) {
-    const Part& part = parts.emplace_back(
-        Part{path, IsVideoFile(path) ? std::optional(Probe(path)) : std::nullopt});
-    if (!first_clip) first_clip = part.clip;
+  std::vector<Part> parts(job.clips.size());
+  ParallelFor(static_cast<int>(parts.size()), destination.threads, [&](int i, int /*worker*/) {
+    Part& part = parts[static_cast<size_t>(i)];
+    part.path = job.clips[static_cast<size_t>(i)];
+    if (IsVideoFile(part.path)) part.clip = Probe(part.path);
     // A still that cannot be read should stop the job now, not when its turn comes.
-    if (!part.clip) first_still = first_still.value_or(ReadImage(path).size());
-  }
-  destination.fps = job.fps.value_or(first_clip ? first_clip->fps : 30);
-  destination.size =
-      job.size.value_or(first_clip ? first_clip->size : first_still.value_or(Size()));
+    part.size = part.clip ? part.clip->size : ReadImage(part.path).size();
+  });
+  const auto first_clip =
+      std::find_if(parts.begin(), parts.end(), [](const Part& part) { return part.clip; });
+  const Part& model = first_clip != parts.end() ? *first_clip : parts.front();
+  destination.fps = job.fps.value_or(model.clip ? model.clip->fps : 30);
+  destination.size = job.size.value_or(model.size);
   if (destination.IsYuv())
     destination.size = {(destination.size.width + 1) & ~1, (destination.size.height + 1) & ~1};
   const double fps = destination.fps;

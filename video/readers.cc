@@ -15,10 +15,6 @@
 namespace softshade::video {
 namespace {
 
-size_t BytesOf(const Image& image) {
-  return image.view().row_bytes() * static_cast<size_t>(image.size().height);
-}
-
 std::string Filters(const Clip& clip, const Decoding& decoding, bool as_yuv) {
   const auto [width, height] = decoding.size;
   std::string filters =
@@ -111,7 +107,7 @@ class ClipReader final : public FrameReader {
                  : std::nullopt;
     }
     const Image image(decoding_.size);
-    return ffmpeg_.Read(image.view().data, BytesOf(image)) == BytesOf(image)
+    return ffmpeg_.Read(image.view().data, image.bytes()) == image.bytes()
                ? std::optional(VideoFrame(image))
                : std::nullopt;
   }
@@ -140,14 +136,14 @@ class StandardInputReader final : public FrameReader {
 
   std::optional<VideoFrame> Next() override {
     const Image image(size_);
-    for (size_t done = 0; done < BytesOf(image);) {
+    for (size_t done = 0; done < image.bytes();) {
       ThrowIfInterrupted();
-      const ssize_t got = read(STDIN_FILENO, image.view().data + done, BytesOf(image) - done);
+      const ssize_t got = read(STDIN_FILENO, image.view().data + done, image.bytes() - done);
       if (got < 0 && errno != EINTR) Fail("cannot read standard input: {}", std::strerror(errno));
       if (got == 0 && done == 0) return std::nullopt;
       if (got == 0)
         Fail("standard input ends {} bytes into a frame; a {}x{} RGBA frame has {}", done,
-             size_.width, size_.height, BytesOf(image));
+             size_.width, size_.height, image.bytes());
       if (got > 0) done += static_cast<size_t>(got);
     }
     return VideoFrame(image);

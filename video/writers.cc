@@ -8,6 +8,7 @@
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/image_file.h"
+#include "core/parallel.h"
 
 namespace softshade::video {
 namespace {
@@ -54,11 +55,10 @@ class RawSink final : public Sink {
   }
 
   void Write(int /*number*/, VideoFrame& frame) override {
-    const ImageView& image = frame.Rgba().view();
-    const size_t bytes = image.row_bytes() * static_cast<size_t>(image.height);
-    for (size_t done = 0; done < bytes;) {
+    const Image& image = frame.Rgba();
+    for (size_t done = 0; done < image.bytes();) {
       const ssize_t written =
-          TEMP_FAILURE_RETRY(write(STDOUT_FILENO, image.data + done, bytes - done));
+          TEMP_FAILURE_RETRY(write(STDOUT_FILENO, image.view().data + done, image.bytes() - done));
       if (written < 0) Fail("cannot write to standard output: {}", std::strerror(errno));
       done += static_cast<size_t>(written);
     }
@@ -121,6 +121,7 @@ void FrameWriter::Join() {
 
 void FrameWriter::Write(int number, VideoFrame frame) {
   ThrowIfInterrupted();
+  ReleaseCores();
   // Only a worker that has failed closes the queue, so Join then throws.
   if (!frames_.Push({number, std::move(frame)})) Join();
 }

@@ -12,8 +12,8 @@ struct CommentDefault {
   Origin origin;
 };
 
-// The defaults that GL Transitions writes as `uniform float a; // = 1` or `uniform float a /* = 1
-// */`.
+// The defaults that GL Transitions writes in comments:
+// `uniform float a; // = 1` or `uniform float a /* = 1 */;`.
 std::map<std::string, CommentDefault> CommentDefaults(const std::vector<SourceFile>& files);
 
 }  // namespace softshade::dialect

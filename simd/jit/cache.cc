@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 #include <vector>
 
 #include "core/fail.h"
@@ -134,13 +135,20 @@ Cache::Held Cache::FindOrBuild(const std::string& key, const std::string& produc
       WriteFile(entry / kChecksum, Checksum(key, entry / product));
     } catch (const Error& failure) {
       fs::remove_all(entry, error);
-      throw MissingError(failure.what());
+      Fail<MissingError>("{}\nIf the disk is full, free some space or set SOFTSHADE_CACHE_DIR",
+                         failure.what());
     }
     Evict();
   }
   Fail<MissingError>(
       "the kernel cache {} does not keep what is written to it; set SOFTSHADE_CACHE_DIR",
       folder_.string());
+}
+
+uintmax_t Cache::Count(const std::string& key) const {
+  std::ofstream tally(folder_ / (key + ".count"), std::ios::app);
+  tally << '.' << std::flush;
+  return tally ? static_cast<uintmax_t>(tally.tellp()) : 0;
 }
 
 // Removes the entries that were used longest ago, unless they are in use now.

@@ -38,6 +38,8 @@ class Cache {
   bool Has(const std::string& key) const;
   std::optional<Held> Find(const std::string& key, const std::string& product) const;
   Held FindOrBuild(const std::string& key, const std::string& product, const Build& build) const;
+  // Counts one more call for this key, by any process, and gives the total.
+  uintmax_t Count(const std::string& key) const;
 
  private:
   std::shared_ptr<void> Lock(const std::string& key, int how) const;

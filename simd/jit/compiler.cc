@@ -27,6 +27,14 @@ namespace {
 
 constexpr const char* kKernelFile = "kernel.so";
 constexpr const char* kHeaderFile = "prelude.h.gch";  // GCC and Clang both look for this name.
+constexpr const char* kPrelude = "prelude.h";
+// Precompiling the headers takes as long as it then saves on this many kernels.
+constexpr uintmax_t kKernelsWorthAHeader = 4;
+
+void WriteHeaders(const fs::path& folder) {
+  for (const auto& [name, text] : embedded::kKernelHeaders) WriteFile(folder / name, text);
+  WriteFile(folder / kPrelude, "#include \"simd/kernel-inl.h\"\n");
+}
 
 std::string CompilerName() {
   const char* const chosen = std::getenv("SOFTSHADE_CXX");
@@ -96,7 +104,7 @@ std::string Compiler::KeyOf(const KernelSource& source) const {
 
 std::optional<double> Compiler::SecondsToBuild(const KernelSource& source) {
   if (!path_.empty() && cache().Has(KeyOf(source))) return std::nullopt;
-  constexpr double kForHeader = 1.2;
+  constexpr double kForHeader = 0.6;
   constexpr double kForAnyKernel = 0.25;
   constexpr double kPerInstruction = 0.0007;
   return (!path_.empty() && cache().Has(header_key_) ? 0 : kForHeader) + kForAnyKernel +
@@ -116,33 +124,33 @@ void Compiler::Run(std::vector<std::string> arguments, const fs::path& product) 
     Fail("compiling the kernel passed the limit of {} s; --engine ref needs no compiler",
          limits::kCompileSeconds);
   if (!*succeeded) {
-    Fail(
-        "{} could not build a kernel (it needs Highway's headers, libhwy-dev, and space in "
-        "{}):\n{}",
-        path_.string(), product.parent_path().parent_path().string(), compiler.Messages());
+    Fail("{} could not build a kernel (it needs Highway's headers, libhwy-dev):\n{}",
+         path_.string(), compiler.Messages());
   }
   output.Commit();
 }
 
-void Compiler::BuildHeader(const fs::path& product) const {
-  const fs::path folder = product.parent_path();
-  for (const auto& [name, text] : embedded::kKernelHeaders) WriteFile(folder / name, text);
-  WriteFile(folder / "prelude.h", "#include \"simd/kernel-inl.h\"\n");
-  Run({"-x", "c++-header", folder / "prelude.h"}, product);
+void Compiler::BuildKernel(const KernelSource& source, const fs::path& product) {
+  fs::path headers = product.parent_path();
+  std::optional<Cache::Held> precompiled;
+  if (cache().Has(header_key_) || cache().Count(header_key_) >= kKernelsWorthAHeader) {
+    precompiled = cache().FindOrBuild(header_key_, kHeaderFile, [&](const fs::path& to) {
+      WriteHeaders(to.parent_path());
+      Run({"-x", "c++-header", to.parent_path() / kPrelude}, to);
+    });
+    headers = precompiled->path.parent_path();
+  } else {
+    WriteHeaders(headers);
+  }
+  const fs::path file = product.parent_path() / "kernel.cc";
+  WriteFile(file, WrapForLoading(source));
+  Run({"-include", headers / kPrelude, "-I", headers, "-shared", "-nostdlib", file}, product);
 }
 
 std::shared_ptr<const Kernel> Compiler::Load(const KernelSource& source) {
   RequireCompiler();
-  const Cache::Held library =
-      cache().FindOrBuild(KeyOf(source), kKernelFile, [&](const fs::path& product) {
-        const Cache::Held header = cache().FindOrBuild(
-            header_key_, kHeaderFile, [&](const fs::path& to) { BuildHeader(to); });
-        const fs::path headers = header.path.parent_path();
-        const fs::path file = product.parent_path() / "kernel.cc";
-        WriteFile(file, WrapForLoading(source));
-        Run({"-include", headers / "prelude.h", "-I", headers, "-shared", "-nostdlib", file},
-            product);
-      });
+  const Cache::Held library = cache().FindOrBuild(
+      KeyOf(source), kKernelFile, [&](const fs::path& product) { BuildKernel(source, product); });
   void* const handle = dlopen(library.path.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (handle == nullptr)
     Fail<MissingError>(

@@ -26,7 +26,7 @@ class Compiler {
   void RequireCompiler() const;
   std::string KeyOf(const KernelSource& source) const;
   void Run(std::vector<std::string> arguments, const std::filesystem::path& product) const;
-  void BuildHeader(const std::filesystem::path& product) const;
+  void BuildKernel(const KernelSource& source, const std::filesystem::path& product);
 
   std::filesystem::path path_;
   std::vector<std::string> flags_;

@@ -57,17 +57,14 @@ TEST(Library, IgnoresAndKeepsTheCallersFloatMode) {
       "uniform float k = 0.1; void main() { gl_FragColor = vec4(gl_FragCoord.xy / 7.0 * k, 1e-38 * "
       "k * gl_FragCoord.x, 1.0 / 3.0); }";
   const Image expected = RenderText(shader, {}, Ref(), {}, Format::kFloat);
-  std::fesetround(FE_UPWARD);
-#if defined(__x86_64__)
-  constexpr unsigned kFlushDenormals = 0x8040;
-  __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | kFlushDenormals);
-#endif
+  const Image deep = ReadImage(Data() / "images/deep.png");
+  const CarelessFloatMode mode;
+  EXPECT_TRUE(Same(ReadImage(Data() / "images/deep.png"), deep));
   for (const EngineKind kind : {EngineKind::kRef, EngineKind::kSimd}) {
     EXPECT_TRUE(Same(
         RenderText(shader + " ", {}, *MakeEngine({.engine = kind}), {}, Format::kFloat), expected));
   }
   EXPECT_EQ(std::fegetround(), FE_UPWARD);
-  std::fesetenv(FE_DFL_ENV);
 }
 
 TEST(Library, TheMatcherComparesWithAGolden) {
@@ -82,7 +79,7 @@ TEST(Library, TheMatcherComparesWithAGolden) {
 }
 
 TEST(Package, InstallsAnywhereAndBuildsShadersIntoAProgram) {
-  SKIP_UNLESS(std::getenv("SOFTSHADE_SANITISED") == nullptr, "a build without sanitisers");
+  SKIP_UNLESS(!IsSanitised(), "a build without sanitisers");
   const TempFolder folder;
   folder.Succeed(
       "cmake --install $BUILD --prefix $PWD/first; mv first moved\n"

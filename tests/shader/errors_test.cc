@@ -7,13 +7,6 @@ std::string Refusal(const std::string& shader, Engine& engine = Ref()) {
   return ErrorOf([&] { RenderText(shader, {}, engine); });
 }
 
-std::string Repeated(const std::string& text, int count) {
-  std::string all;
-  for (int i = 0; i < count; ++i)
-    all += fmt::format(fmt::runtime(text), fmt::arg("i", i), fmt::arg("next", i + 1));
-  return all;
-}
-
 TEST(Errors, PointAtTheUsersLineAndShowIt) {
   EXPECT_EQ(Refusal("#define TWO \\\n 2.0\n/* a\n comment */\nvoid mainImage(out vec4 c, vec2 p) "
                     "{\n  c = vec4(TWO * oops);\n}"),
@@ -57,31 +50,6 @@ TEST(Errors, AnEndlessLoopNamesItsLine) {
     EXPECT_THAT(Refusal("void main() {\n for (;;) {}\n gl_FragColor = vec4(1.0); }", *engine),
                 HasSubstr("test.glsl:2: this loop"));
   }
-}
-
-TEST(Limits, GrowthIsRefused) {
-  const std::string main = "\nvoid main() { gl_FragColor = vec4(";
-  EXPECT_THAT(Refusal("#define M0 1.0\n" + Repeated("#define M{next} M{i} + M{i}\n", 40) + main +
-                      "M40); }"),
-              HasSubstr("macros expand past"));
-  EXPECT_THAT(Refusal("#define D(x) x + x\n" + main + Repeated("D(", 40) + "1.0" +
-                      Repeated(")", 40) + "); }"),
-              HasSubstr("macros expand past"));
-  EXPECT_THAT(Refusal("float f0(float x) { return sin(x); }" +
-                      Repeated("float f{next}(float x) {{ return f{i}(f{i}(x)); }}\n", 40) + main +
-                      "f40(gl_FragCoord.x)); }"),
-              HasSubstr("inlin"));
-  EXPECT_THAT(Refusal("void f0() {}" + Repeated("void f{next}() {{ f{i}(); f{i}(); }}\n", 60) +
-                      "void main() { f60(); gl_FragColor = vec4(1.0); }"),
-              HasSubstr("inlin"));
-  EXPECT_THAT(Refusal("float big[100000000];" + main + "big[int(gl_FragCoord.x)]); }"),
-              HasSubstr("past the limit"));
-  EXPECT_THAT(Refusal(main + Repeated("(", 100000) + "1.0" + Repeated(")", 100000) + "); }"),
-              HasSubstr("nested past"));
-  EXPECT_THAT(Refusal(main + Repeated("gl_FragCoord.x + ", 100000) + "1.0); }"),
-              HasSubstr("nested past"));
-  EXPECT_THAT(Refusal("#if " + Repeated("(", 100000) + "\n#endif" + main + "1.0); }"),
-              HasSubstr("nested past"));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "core/process.h"
 #include "support/support.h"
 
 namespace softshade::test {
@@ -37,7 +38,15 @@ TEST_F(KernelCache, CompilesOnceAndIsPrivate) {
                 "-c %a cache")
                 .text,
             "700\n");
-  EXPECT_EQ(Compiles(), 2);  // The header and the kernel.
+  EXPECT_EQ(Compiles(), 1);
+}
+
+TEST_F(KernelCache, HeadersArePrecompiledOnceThatPays) {
+  const Ran ran = Run(R"(for i in 1 2 3 4; do rm -rf cache/k*/; draw; done
+    printf junk | dd of=$(echo cache/*/*.gch) bs=1 seek=5000 conv=notrunc status=none
+    for i in 5 6; do rm -r cache/k*/; draw; done)");
+  EXPECT_EQ(ran.status, 0) << ran.text;
+  EXPECT_EQ(Compiles(), 6 + 2);
 }
 
 TEST_F(KernelCache, SixteenProcessesShareOneColdCache) {
@@ -45,16 +54,16 @@ TEST_F(KernelCache, SixteenProcessesShareOneColdCache) {
       Run("for i in $(seq 16); do draw $i & jobs+=($!); done; for job in ${jobs[@]}; do wait $job; "
           "done");
   EXPECT_EQ(ran.status, 0) << ran.text;
-  EXPECT_EQ(Compiles(), 2);
+  EXPECT_EQ(Compiles(), 1);
 }
 
 TEST_F(KernelCache, DamageIsBuiltAgain) {
   const Ran ran =
-      Run("draw; for file in cache/*/kernel.so cache/*/*.gch; do printf junk | dd of=$file bs=1 "
+      Run("draw; for file in cache/*/kernel.so; do printf junk | dd of=$file bs=1 "
           "seek=5000 conv=notrunc status=none; done; draw\n"
           ": > cache/k*/kernel.so; draw");
   EXPECT_EQ(ran.status, 0) << ran.text;
-  EXPECT_EQ(Compiles(), 5);
+  EXPECT_EQ(Compiles(), 3);
 }
 
 TEST_F(KernelCache, SurvivesAKillInMidCompile) {
@@ -73,11 +82,41 @@ TEST_F(KernelCache, AFolderThatOthersControlIsNotUsed) {
               HasSubstr("cannot use the kernel cache"));
 }
 
+TEST_F(KernelCache, AFullDiskLeavesNoKernel) {
+  const Ran full = Run("ulimit -f 8; draw");
+  EXPECT_EQ(full.status, 3);
+  EXPECT_THAT(full.text, HasSubstr("SOFTSHADE_CACHE_DIR"));
+  EXPECT_EQ(Run("draw").status, 0);
+}
+
+TEST_F(KernelCache, AReadOnlyFolderIsLeftAlone) {
+  // Root may write anywhere, unless it gives that up.
+  const Ran ran = Run(fmt::format(
+      "mkdir -m 500 cache; {} softshade render a.frag --size 64x64 --engine simd -o b.png; "
+      "cmp b.png ref.png; ls cache",
+      geteuid() == 0 ? "setpriv --bounding-set -dac_override --inh-caps -dac_override" : ""));
+  EXPECT_EQ(ran.status, 0) << ran.text;
+  EXPECT_THAT(ran.text, testing::EndsWith("set SOFTSHADE_CACHE_DIR to a folder of your own\n"));
+}
+
+TEST_F(KernelCache, AKernelUnderAnothersNameIsNotLoaded) {
+  const Ran ran = Run(R"(draw; mine=$(echo cache/k*/); sed s/sin/cos/ a.frag > b.frag
+    softshade render b.frag --engine simd -o b.png
+    for other in cache/k*/; do [ $other = $mine ] || cp $other/{kernel.so,checksum} $mine; done
+    draw)");
+  EXPECT_EQ(ran.status, 0) << ran.text;
+}
+
+TEST_F(KernelCache, ACompilerThatNeverEndsIsStopped) {
+  Process compiler({"sleep", "1000"}, {});
+  EXPECT_EQ(compiler.Wait(std::chrono::seconds(0)), std::nullopt);
+}
+
 TEST_F(KernelCache, AutoInterpretsASmallJobAndCompilesALargeOne) {
   Run("softshade render a.frag --size 64x64 -o b.png");
   EXPECT_EQ(Compiles(), 0);
   Run("softshade render a.frag --size 4096x4096 --frames 1000000 --range 0-0 -o - > /dev/null");
-  EXPECT_EQ(Compiles(), 2);
+  EXPECT_EQ(Compiles(), 1);
 }
 
 TEST_F(KernelCache, WithNoCompilerAutoSaysSoOnceAndSimdFails) {

@@ -42,6 +42,8 @@ Engine& Gl() {
   return *kEngine;
 }
 
+bool IsSanitised() { return std::getenv("SOFTSHADE_SANITISED") != nullptr; }
+
 bool HasGl() {
   return ErrorOf([] { Gl(); }) == "no error";
 }
@@ -103,6 +105,18 @@ std::string ErrorOf(const std::function<void()>& action) {
     return error.what();
   }
   return "no error";
+}
+
+CarelessFloatMode::CarelessFloatMode() {
+  std::fesetround(FE_UPWARD);
+  std::fenv_t mode;
+  std::fegetenv(&mode);
+#if defined(__x86_64__)
+  mode.__mxcsr |= 0x8040;
+#elif defined(__aarch64__)
+  mode.__fpcr |= 1U << 24;
+#endif
+  std::fesetenv(&mode);
 }
 
 TempFolder::TempFolder() {

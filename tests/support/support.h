@@ -8,6 +8,7 @@
 #include "core/difference.h"
 #include "core/error.h"
 #include "core/files.h"
+#include "core/float_mode.h"
 #include "inspect/stand_ins.h"
 #include "render/engines.h"
 
@@ -23,6 +24,8 @@ fs::path Data();
 // The published shaders, which are not ours to commit. They may be absent.
 fs::path Originals();
 
+// Whether scripts/sweep runs the tests under a sanitiser.
+bool IsSanitised();
 bool HasGl();
 bool HasProgram(const std::string& name);
 
@@ -61,6 +64,15 @@ testing::AssertionResult Near(const Image& a, const Image& b, int levels, double
 
 // The message of the Error that `action` throws, or "no error".
 std::string ErrorOf(const std::function<void()>& action);
+
+// Rounds upwards and flushes denormals while it lives, as some game engines leave a thread.
+class CarelessFloatMode {
+ public:
+  CarelessFloatMode();
+
+ private:
+  DefaultFloatMode restores_;
+};
 
 struct Ran {
   int status = 0;

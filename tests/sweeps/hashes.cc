@@ -1,12 +1,13 @@
-// softshade_hashes ENGINE [TARGET]: prints a hash of each golden case, each transition, and a
-// shader that is fed awkward numbers. Any two builds on any two machines must print the same.
-#include <cfenv>
+// softshade_hashes ref|TARGET: prints a hash of each golden, each transition, each kind of image
+// file, and a shader that is fed awkward numbers. Any two builds on any two machines must print the
+// same. `softshade_hashes targets` lists the targets.
 #include <cmath>
 
 #include "core/hash.h"
-#include "core/job_text.h"
 #include "core/parallel.h"
 #include "golden/suite.h"
+#include "simd/targets.h"
+#include "support/random_shader.h"
 #include "support/support.h"
 
 namespace softshade::test {
@@ -22,15 +23,24 @@ constexpr const char* kAwkward = R"(uniform float k; uniform sampler2D t; varyin
   })";
 
 std::string HashOf(const Image& image) {
-  return Hash({reinterpret_cast<const char*>(image.view().data),
-               image.view().row_bytes() * static_cast<size_t>(image.size().height)});
+  return Hash({reinterpret_cast<const char*>(image.view().data), image.bytes()});
 }
 
 void PrintHashes(const EngineOptions& options) {
   std::vector<std::pair<std::string, std::function<Image(Engine&)>>> pictures;
   for (const softshade::Test& test : FindSuite(Root() / "golden/cases").tests) {
-    pictures.emplace_back(test.pictures.back().name,
-                          [test](Engine& engine) { return Render(test.job(), engine); });
+    for (const Picture& picture : test.pictures) {
+      pictures.emplace_back(picture.name, [test, picture](Engine& engine) {
+        return Scene(test.job(), engine).Render(picture.frame);
+      });
+    }
+  }
+  for (const char* const name : {"baseline.jpg", "progressive.jpg", "cmyk.jpg", "deep.png"}) {
+    pictures.emplace_back(name, [name](Engine&) { return ReadImage(Data() / "images" / name); });
+  }
+  for (uint32_t seed = 0; seed < 12; ++seed) {
+    pictures.emplace_back(fmt::format("random {}", seed),
+                          [seed](Engine& engine) { return RenderRandom(seed, engine); });
   }
   for (const fs::path& file : SourcesIn(TransitionsFolder())) {
     const Job job{.layers = {{.source = file, .set = {{"progress", {0.37}}}}},
@@ -47,7 +57,7 @@ void PrintHashes(const EngineOptions& options) {
   }
   std::vector<std::string> hashes(pictures.size());
   ParallelFor(static_cast<int>(pictures.size()), DefaultThreads(), [&](int i, int /*worker*/) {
-    std::fesetround(FE_TOWARDZERO);  // As a careless caller might leave it.
+    const CarelessFloatMode mode;
     hashes[static_cast<size_t>(i)] =
         HashOf(pictures[static_cast<size_t>(i)].second(*MakeEngine(options)));
   });
@@ -58,9 +68,15 @@ void PrintHashes(const EngineOptions& options) {
 }  // namespace softshade::test
 
 int main(int argc, char** argv) try {
-  if (argc < 2) throw softshade::Error("usage: softshade_hashes ENGINE [TARGET]");
-  softshade::test::PrintHashes(
-      {softshade::ParseEngine(argv[1], "ENGINE"), argc > 2 ? argv[2] : "", 1});
+  using namespace softshade;
+  if (argc != 2) throw Error("usage: softshade_hashes ref|TARGET|targets");
+  const std::string word = argv[1];
+  if (word == "targets") {
+    for (const int64_t target : simd::Targets()) fmt::print("{}\n", simd::TargetName(target));
+  } else {
+    test::PrintHashes(word == "ref" ? EngineOptions{EngineKind::kRef, "", 1}
+                                    : EngineOptions{EngineKind::kSimd, word, 1});
+  }
   return 0;
 } catch (const std::exception& error) {
   (void)std::fprintf(stderr, "%s\n", error.what());
