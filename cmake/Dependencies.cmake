@@ -15,6 +15,7 @@ find_package(SPIRV-Tools-opt REQUIRED) # Debian's glslang links it, but does not
 find_package(glslang REQUIRED)
 find_library(SOFTSHADE_DEFLATE deflate REQUIRED)
 find_library(SOFTSHADE_EXIF exif REQUIRED)
+find_library(SOFTSHADE_JPEG turbojpeg REQUIRED)
 
 get_target_property(SOFTSHADE_HIGHWAY_INCLUDE hwy::hwy INTERFACE_INCLUDE_DIRECTORIES)
 list(GET SOFTSHADE_HIGHWAY_INCLUDE 0 SOFTSHADE_HIGHWAY_INCLUDE)

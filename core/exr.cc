@@ -1,5 +1,3 @@
-#include "core/exr.h"
-
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
@@ -10,6 +8,7 @@
 #include <cstring>
 #include <mutex>
 
+#include "core/codecs.h"
 #include "core/fail.h"
 #include "core/limits.h"
 

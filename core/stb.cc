@@ -23,7 +23,6 @@ unsigned char* Compress(const unsigned char* data, int size, int* compressed_siz
 }  // namespace
 
 #define STBI_ONLY_PNG
-#define STBI_ONLY_JPEG
 #define STBI_NO_STDIO
 #define STBI_FAILURE_USERMSG
 #define STBI_MAX_DIMENSIONS softshade::limits::kImageSide

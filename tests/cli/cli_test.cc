@@ -86,9 +86,7 @@ TEST_F(Command, FilesAsPeopleSaveThemGiveTheCleanResult) {
   folder.Write("clean.glsl", shader + "\n");
   folder.Write("é.GLSL", as_on_windows(shader));
   folder.Write("c.TOML", as_on_windows(toml));
-  folder.Succeed(
-      "softshade render clean.glsl -i from=a.png -o c.png; LC_ALL=de_DE.UTF-8 "
-      "LC_NUMERIC=de_DE.UTF-8 softshade test 2>&1");
+  folder.Succeed("softshade render clean.glsl -i from=a.png -o c.png; softshade test");
   folder.Write("wide.glsl", std::string("\xFF\xFEv\0o\0", 6));
   EXPECT_THAT(folder.Run("softshade render wide.glsl -o c.png").text, HasSubstr("UTF-16"));
 }

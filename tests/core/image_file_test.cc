@@ -45,6 +45,21 @@ TEST(ImageFile, ReadsEachKindOfJpegUpright) {
     ExpectQuarters(fmt::format("exif{}.jpg", orientation), 3);
 }
 
+TEST(ImageFile, ReadsAJpegWithStrayBytes) {
+  std::string jpeg = ReadFile(Data() / "images/baseline.jpg", 1 << 20);
+  jpeg.insert(jpeg.find("\xff\xda"), "abc");
+  EXPECT_TRUE(Same(DecodeImage(jpeg + "trailer"), Read("baseline.jpg")));
+}
+
+TEST(ImageFile, ReadsAGreyOpenExrOfHalves) {
+  EXPECT_EQ(At(Converted(Read("grey.exr"), Format::kRgba8), 1, 1), (Levels{100, 100, 100, 255}));
+}
+
+TEST(ImageFile, WritesAJpegThatIsClose) {
+  const Image picture = TestPicture({200, 90}, 1);
+  EXPECT_TRUE(Near(ReadImage(TempFolder().Write("a.JPG", picture)), picture, 8, 0.98));
+}
+
 TEST(ImageFile, WritesWithoutLoss) {
   const TempFolder folder;
   for (const Image& image : {Noise({33, 7}, 1), Noise({1, 1}, 2, /*opaque=*/true),
@@ -70,7 +85,11 @@ TEST(ImageFile, RefusesOtherFormatsAndDamageByName) {
   png[png.size() / 2] ^= 1;
   EXPECT_THAT(error(png), HasSubstr("damaged PNG"));
   const std::string jpeg = ReadFile(Data() / "images/baseline.jpg", 1 << 20);
-  EXPECT_THAT(error(jpeg.substr(0, jpeg.size() - 30)), HasSubstr("in.png: "));
+  EXPECT_THAT(error(jpeg.substr(0, jpeg.size() - 30)), HasSubstr("in.png: cannot decode JPEG"));
+  // A Huffman table of more than 256 codes.
+  EXPECT_THAT(ErrorOf([] { Read("damaged.jpg"); }), HasSubstr("cannot decode JPEG"));
+  EXPECT_THAT(error(ReadFile(Data() / "images/floats.exr", 1 << 20).substr(0, 400)),
+              HasSubstr("cannot decode OpenEXR"));
 }
 
 TEST(Files, LeavesNothingOfAWriteThatIsNotCommitted) {

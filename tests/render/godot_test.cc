@@ -145,6 +145,40 @@ TEST_F(GodotProject, IncludesAndGlobals) {
   EXPECT_THAT(Refusal("fx/s.gdshader"), HasSubstr("only .gdshaderinc"));
 }
 
+TEST_F(GodotProject, ATextureArrayHasOneLayer) {
+  folder.Write("a.gdshader", R"(shader_type canvas_item;
+    uniform sampler2DArray sheets : hint_default_black;
+    vec4 read(sampler2DArray s) { return texture(s, vec3(0.5, 0.5, 3.0)); }
+    void fragment() { COLOR = read(sheets) + vec4(float(textureSize(sheets, 0).z) * 0.2, 0, 0, 0); })");
+  EXPECT_EQ(Draw("a.gdshader"), (Levels{51, 0, 0, 255}));
+  folder.Write("blue.png", Flat({2, 2}, {0, 0, 0.6f, 1}));
+  EXPECT_EQ(Draw("a.gdshader", {.inputs = {{"sheets[0]", folder / "blue.png"}}})[2], 153);
+  folder.Write("m.tres", R"([gd_resource type="ShaderMaterial" format=3]
+    [ext_resource type="Shader" path="a.gdshader" id="s"]
+    [ext_resource type="CompressedTexture2DArray" path="blue.png" id="t"]
+    [resource]
+    shader = ExtResource("s")
+    shader_parameter/sheets = ExtResource("t"))");
+  EXPECT_THAT(folder.Run("softshade render m.tres -o out.png").text,
+              HasSubstr("-i sheets[0]=FILE"));
+}
+
+TEST_F(GodotProject, ADownloadedFileReachesNoUrlAndShowsNoOtherFile) {
+  folder.Write("secret.txt", "hunter2");
+  folder.Write("a.gdshader", "shader_type canvas_item;\n#include \"secret.txt\"");
+  EXPECT_THAT(Refusal("a.gdshader"),
+              testing::AllOf(HasSubstr("only .gdshaderinc"), Not(HasSubstr("hunter2"))));
+  folder.Write("m.tres", R"([gd_resource type="ShaderMaterial" format=3]
+    [ext_resource type="Shader" path="https://example.invalid/a.gdshader" id="s"]
+    [resource]
+    shader = ExtResource("s"))");
+  EXPECT_THAT(Refusal("m.tres"), HasSubstr("only res:// and relative paths"));
+  folder.Write("c.toml",
+               "source = 'magnifier'\ninputs.screen = 'https://example.invalid/$(touch x).mp4'");
+  EXPECT_THAT(folder.Run("softshade test c.toml").text, HasSubstr("no such file"));
+  EXPECT_FALSE(fs::exists(folder / "x"));
+}
+
 TEST_F(GodotProject, MaterialsBringTheirValuesAndImages) {
   folder.Write("project.godot", "config_version=5\n");
   folder.Write("art/blue.png", Flat({2, 2}, {0, 0, 0.6f, 1}));

@@ -2,7 +2,9 @@
 
 #include <cfenv>
 #include <future>
+#include <locale>
 
+#include "golden/case_file.h"
 #include "support/support.h"
 
 namespace softshade::test {
@@ -65,6 +67,34 @@ TEST(Library, IgnoresAndKeepsTheCallersFloatMode) {
         RenderText(shader + " ", {}, *MakeEngine({.engine = kind}), {}, Format::kFloat), expected));
   }
   EXPECT_EQ(std::fegetround(), FE_UPWARD);
+}
+
+TEST(Library, IgnoresACommaDecimalLocale) {
+  const TempFolder folder;
+  SKIP_UNLESS(folder.Run("localedef -i de_DE -f ISO-8859-1 ./comma").status == 0,
+              "the locales package");
+  folder.Write("a.glsl",
+               "uniform float k; // = 0.25\nuniform float m;\nvec4 transition(vec2 p) { return "
+               "vec4(k, m, 0.75 * p.x, 1.0); }");
+  folder.Write("a.toml", "source = 'a.glsl'\nsize = '1200x2'\nset.m = 0.5");
+  folder.Write("m.tres", R"([gd_resource type="ShaderMaterial" format=2]
+    [sub_resource type="Shader" id=1]
+    code = "shader_type canvas_item; uniform float k; void fragment() { COLOR = vec4(k, 0.4, 0.6, 1.0); }"
+    [resource]
+    shader = SubResource( 1 )
+    shader_param/k = 0.2)");
+  setenv("LOCPATH", (folder / "").c_str(), 1);
+  const std::locale before = std::locale::global(std::locale("comma"));
+  EXPECT_STREQ(std::localeconv()->decimal_point, ",");
+  const Job job = ReadCase(folder / "a.toml").job;
+  EXPECT_THAT(CaseText(job, folder / "b.toml"), HasSubstr("m = 0.5"));
+  for (Engine* const engine : {&Ref(), &Simd()}) {
+    EXPECT_EQ(At(Render(job, *engine), 1199, 0), (Levels{64, 128, 191, 255}));
+    EXPECT_EQ(At(Render({.layers = {{.source = folder / "m.tres"}}}, *engine), 0, 0),
+              (Levels{51, 102, 153, 255}));
+  }
+  std::locale::global(before);
+  unsetenv("LOCPATH");
 }
 
 TEST(Library, TheMatcherComparesWithAGolden) {

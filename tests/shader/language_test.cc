@@ -123,6 +123,27 @@ TEST(Language, PackedBitsSurviveManyBranches) {
               "floatBitsToUint(chosen(izero + 10)) == 0x7fc00000u"});
 }
 
+TEST(Language, PackedBitsSurviveLoopsAndArrays) {
+  ExpectTrue(R"(float looped(int n, int which) {
+      float data = uintBitsToFloat(0xffc12345u);
+      for (int i = 0; i < n + 1; ++i) if (i == which) data = -(zero / zero);
+      return data;
+    }
+    float stored(int n, int which) {
+      float data[32];
+      data[n] = uintBitsToFloat(0x7f812345u); data[n + 1] = -(zero / zero);
+      return data[n + which];
+    })",
+             {"floatBitsToUint(looped(n, izero - 1)) == 0xffc12345u",
+              "floatBitsToUint(looped(n, n)) == 0x7fc00000u",
+              "floatBitsToUint(stored(n, 0)) == 0x7f812345u",
+              "floatBitsToUint(stored(n, 1)) == 0x7fc00000u"});
+}
+
+TEST(Language, LineIsTheUsersOwn) {
+  ExpectTrue("#define HERE __LINE__\n\n// A comment.\nconst int kLine = HERE;", {"kLine == 5"});
+}
+
 TEST(Language, BitsAndPacking) {
   ExpectTrue(
       "uint carry, high, low; int exponent; float whole; bool multiplied(uint a) { umulExtended(a, "

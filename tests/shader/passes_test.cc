@@ -41,6 +41,12 @@ TEST(Passes, WorkLeavesThePixelLoopWhenItCan) {
               Not(HasSubstr("Sin")));
 }
 
+TEST(Passes, WhatALoopOnlyCopiesIsNotCarriedThroughIt) {
+  EXPECT_THAT(PerPixel("vec2 p = uv; while (p.x < p.y) p = vec2(p.x + 0.1, p.y); "
+                       "return vec4(p.x, sin(p.y), 0.0, 1.0);"),
+              Not(HasSubstr("Sin")));
+}
+
 TEST(Passes, AWipeCopiesPixelsWithoutFloatMaths) {
   EXPECT_THAT(PerPixel("return mix(getFromColor(uv), getToColor(uv), step(uv.x, progress));"),
               HasSubstr("FetchKnown(span, 1"));

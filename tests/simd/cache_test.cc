@@ -107,11 +107,6 @@ TEST_F(KernelCache, AKernelUnderAnothersNameIsNotLoaded) {
   EXPECT_EQ(ran.status, 0) << ran.text;
 }
 
-TEST_F(KernelCache, ACompilerThatNeverEndsIsStopped) {
-  Process compiler({"sleep", "1000"}, {});
-  EXPECT_EQ(compiler.Wait(std::chrono::seconds(0)), std::nullopt);
-}
-
 TEST_F(KernelCache, AutoInterpretsASmallJobAndCompilesALargeOne) {
   Run("softshade render a.frag --size 64x64 -o b.png");
   EXPECT_EQ(Compiles(), 0);
@@ -127,6 +122,19 @@ TEST_F(KernelCache, WithNoCompilerAutoSaysSoOnceAndSimdFails) {
   EXPECT_THAT(ran.text, testing::MatchesRegex(
                             "softshade: note: interpreting[^\n]*no C\\+\\+ compiler[^\n]*\n"));
   EXPECT_EQ(Run("SOFTSHADE_CXX=/nowhere draw").status, 3);
+}
+
+TEST(Process, OneThatPassesItsTimeLimitIsStoppedWithItsChildren) {
+  const TempFolder folder;
+  {
+    Process compiler(
+        {"sh", "-c", R"(exec 9>"$0"; flock 9; echo; sleep 1000 & wait)", folder / "held"},
+        {.output = true});
+    char ready = 0;
+    ASSERT_EQ(compiler.Read(&ready, 1), 1);
+    EXPECT_EQ(compiler.Wait(std::chrono::seconds(0)), std::nullopt);
+  }
+  folder.Succeed("flock --wait 60 held true");
 }
 
 TEST(Cache, EvictsWhatWasUsedLongestAgo) {

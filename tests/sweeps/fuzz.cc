@@ -1,5 +1,8 @@
 // libFuzzer's entry for each parser that we wrote. $SOFTSHADE_FUZZ chooses one. An Error is a
 // refusal, and so is fine; any other exception, a crash or a hang is a fault.
+#include <libdeflate.h>
+#include <libexif/exif-utils.h>
+
 #include <cstdlib>
 
 #include "core/error.h"
@@ -19,6 +22,19 @@ void Transliterate(const Source& source) {
   simd::Transliterate(*source.shader, variant);
 }
 
+// So that a changed PNG gets as far as its decoder.
+std::string WithRightChecksums(std::string png) {
+  auto* const bytes = reinterpret_cast<uint8_t*>(png.data());
+  for (size_t at = 8; at + 12 <= png.size();) {
+    const size_t length = exif_get_long(bytes + at, EXIF_BYTE_ORDER_MOTOROLA);
+    if (at + 12 + length > png.size()) break;
+    exif_set_long(bytes + at + 8 + length, EXIF_BYTE_ORDER_MOTOROLA,
+                  libdeflate_crc32(0, bytes + at + 4, length + 4));
+    at += 12 + length;
+  }
+  return png;
+}
+
 void Parse(std::string_view parser, const std::string& text) {
   if (parser == "shader") {
     Transliterate(*SourceFromText({"fuzz", CleanText(text, "fuzz")}));
@@ -31,7 +47,8 @@ void Parse(std::string_view parser, const std::string& text) {
     const std::optional<CaseFile> file = ParseCase("fuzz", text);
     if (file) CaseText(file->JobOf(file->CountVariations() - 1), file->LabelOf(0) + ".toml");
   } else {
-    DecodeImage(text);
+    DecodeImage(text.starts_with("\x89PNG") && text.size() % 4 != 0 ? WithRightChecksums(text)
+                                                                    : text);
   }
 }
 
