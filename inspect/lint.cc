@@ -127,6 +127,8 @@ class Linter {
         }
       });
       pixels.Merge(Difference(picture.view(), other.view()));
+      // Most sines are no hash, and further tries would not get them near the mark.
+      if (choice + 1 >= kAlternatives && pixels.CountAbove(threshold) * 8 < fewest) break;
     }
     if (pixels.CountAbove(threshold) < fewest) return std::nullopt;
     Finding finding = FindingAt(*site.shader, site.shader->OriginOf(site.line), site.rule,
