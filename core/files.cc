@@ -59,6 +59,21 @@ std::string CleanText(std::string_view bytes, const std::string& name) {
   return text;
 }
 
+bool Exists(const fs::path& path) {
+  std::error_code ignored;
+  return fs::exists(path, ignored);
+}
+
+bool IsFile(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored);
+}
+
+fs::path RealPath(const fs::path& path) {
+  std::error_code ignored;
+  return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+}
+
 std::string ExtensionOf(const fs::path& path) {
   std::string extension = path.extension().string();
   for (char& c : extension) {

@@ -13,6 +13,11 @@ std::string ReadFile(const std::filesystem::path& path, size_t limit);
 std::string ReadText(const std::filesystem::path& path);
 std::string CleanText(std::string_view bytes, const std::string& name);
 
+// These three do not throw, even for a name that is too long.
+bool Exists(const std::filesystem::path& path);
+bool IsFile(const std::filesystem::path& path);
+std::filesystem::path RealPath(const std::filesystem::path& path);  // Empty if there can be none.
+
 // The extension in lower case, with its dot.
 std::string ExtensionOf(const std::filesystem::path& path);
 

@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "core/fail.h"
+#include "core/files.h"
 #include "core/job_text.h"
 #include "effects/effects.h"
 #include "golden/case_file.h"
@@ -35,14 +36,14 @@ std::string ListText(const List& numbers) {
 
 class Writer {
  public:
-  explicit Writer(const fs::path& path) : folder_(fs::absolute(path).parent_path()) {}
+  explicit Writer(const fs::path& path) : folder_(RealPath(fs::absolute(path).parent_path())) {}
 
   void Pair(const std::string& key, const std::string& value) {
     text += fmt::format("{} = {}\n", Key(key), value);
   }
 
   void LayerKeys(const Layer& layer) {
-    const bool is_name = effects::FindEffect(layer.source) != nullptr || !fs::exists(layer.source);
+    const bool is_name = effects::FindEffect(layer.source) != nullptr || !Exists(layer.source);
     Pair("source", is_name ? Quoted(layer.source) : PathText(layer.source));
     if (layer.dialect) Pair("dialect", Quoted(NameOf(*layer.dialect)));
     if (layer.fit) Pair("fit", Quoted(NameOf(*layer.fit)));
@@ -73,7 +74,8 @@ class Writer {
 
  private:
   std::string PathText(const fs::path& path) const {
-    const std::string relative = fs::proximate(fs::absolute(path), folder_).string();
+    const fs::path real = RealPath(path);
+    const std::string relative = (real.empty() ? path : real).lexically_proximate(folder_).string();
     return Quoted(relative.find_first_of("/.") == std::string::npos ? "./" + relative : relative);
   }
 

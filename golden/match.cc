@@ -2,15 +2,15 @@
 
 #include <cstdlib>
 
+#include "core/files.h"
 #include "golden/runner.h"
 
 namespace softshade {
 
 std::optional<std::string> WhyNotGolden(const Image& actual, const std::filesystem::path& golden,
                                         int levels) {
-  const std::optional<std::string> why = std::filesystem::exists(golden)
-                                             ? Mismatch(ReadImage(golden), actual, {levels, 0})
-                                             : "there is no golden";
+  const std::optional<std::string> why =
+      Exists(golden) ? Mismatch(ReadImage(golden), actual, {levels, 0}) : "there is no golden";
   if (!why) return std::nullopt;
   const char* const update = std::getenv("SOFTSHADE_UPDATE");
   if (update != nullptr && std::string_view(update) == "1") {

@@ -36,8 +36,8 @@ std::string Dump(const Json& json, int indent) {
 std::string XmlText(const std::string& text) {
   auto clean = Json::parse(Dump(text, -1)).get<std::string>();
   std::replace_if(
-      clean.begin(), clean.end(),
-      [](char c) { return c >= 0 && c < ' ' && c != '\n' && c != '\t'; }, '?');
+      clean.begin(), clean.end(), [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t'; },
+      '?');
   return clean;
 }
 

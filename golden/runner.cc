@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "core/fail.h"
+#include "core/files.h"
 #include "core/parallel.h"
 #include "core/stopwatch.h"
 #include "inspect/trace.h"
@@ -131,7 +132,7 @@ class Runner {
     const Image mask = file.mask.empty() ? Image() : images_.Load(file.mask);
     Image expected;
     try {
-      if (fs::exists(outcome.golden)) expected = ReadImage(outcome.golden);
+      if (Exists(outcome.golden)) expected = ReadImage(outcome.golden);
       outcome.message = "there is no golden at " + outcome.golden.string();
     } catch (const Error& error) {
       outcome.message = error.what();

@@ -27,11 +27,6 @@ bool IsMarked(const fs::path& path) {
   return start.ends_with(kMark);
 }
 
-fs::path RealPath(const fs::path& path) {
-  std::error_code ignored;
-  return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
-}
-
 // Hidden folders are passed over, and links to folders are not followed.
 std::vector<fs::path> FilesUnder(const fs::path& folder) {
   std::vector<fs::path> files;
@@ -41,7 +36,7 @@ std::vector<fs::path> FilesUnder(const fs::path& folder) {
     const std::string name = entry->path().filename();
     if (name.starts_with('.') || name == "node_modules") {
       entry.disable_recursion_pending();
-    } else if (std::error_code ignored; entry->is_regular_file(ignored)) {
+    } else if (IsFile(*entry)) {
       files.push_back(entry->path().lexically_normal());
     }
   }
@@ -107,7 +102,7 @@ void FindStale(const std::vector<fs::path>& files, Suite& suite) {
 }  // namespace
 
 Suite FindSuite(const fs::path& path) {
-  if (!fs::exists(path)) Fail("{}: no such file or folder", path.string());
+  if (!Exists(path)) Fail("{}: no such file or folder", path.string());
   Suite suite;
   if (!fs::is_directory(path)) {
     suite.root = path.has_parent_path() ? path.parent_path().lexically_normal() : ".";
@@ -147,7 +142,8 @@ void WriteGolden(const Suite& suite, const fs::path& path, const ImageView& imag
   const fs::path real = RealPath(path);
   const fs::path inside = RealPath(path.has_parent_path() ? path.parent_path() : ".")
                               .lexically_relative(RealPath(suite.root));
-  if (real.empty() || inside.empty() || *inside.begin() == "..")
+  if (real.empty()) Fail("{}: cannot write a file of this name", path.string());
+  if (inside.empty() || *inside.begin() == "..")
     Fail("{}: will not write a golden outside the suite, {}", path.string(), suite.root.string());
   if (suite.inputs.contains(real))
     Fail("{}: will not write a golden over a case's input; rename the case or set golden",

@@ -39,15 +39,14 @@ std::optional<std::pair<Dialect, std::string>> FindPacked(const std::string& nam
 }
 
 fs::path FindFile(const std::string& name) {
-  std::error_code ignored;
   const bool is_bare = name.find_first_of("/.") == std::string::npos;
-  if (!is_bare || fs::is_regular_file(name, ignored)) return name;
+  if (!is_bare || IsFile(name)) return name;
   const fs::path folder = TransitionsFolder();
   fs::path transition = folder / (name + ".glsl");
-  if (fs::exists(transition, ignored)) return transition;
+  if (Exists(transition)) return transition;
   Fail("'{}' is not a file, an effect (trampoline, magnifier, push) or a transition{}", name,
-       fs::exists(folder, ignored) ? "; `softshade info` lists them"
-                                   : ". The GL Transitions are not installed: run scripts/setup");
+       Exists(folder) ? "; `softshade info` lists them"
+                      : ". The GL Transitions are not installed: run scripts/setup");
 }
 
 std::shared_ptr<Source> WrapInDialect(SourceFile file, const Layer& layer,
@@ -155,12 +154,10 @@ fs::path TransitionsFolder() {
   const bool is_library =
       module.dli_fname != nullptr &&
       fs::path(module.dli_fname).filename().string().starts_with("libsoftshade");
-  std::error_code ignored;
   // In the build folder the program is beside share/. Installed, it is in bin/ and the library in
   // lib/.
-  const fs::path home =
-      fs::canonical(is_library ? module.dli_fname : "/proc/self/exe", ignored).parent_path();
-  return (fs::exists(home / kBelowPrefix, ignored) ? home : home.parent_path()) / kBelowPrefix;
+  const fs::path home = RealPath(is_library ? module.dli_fname : "/proc/self/exe").parent_path();
+  return (Exists(home / kBelowPrefix) ? home : home.parent_path()) / kBelowPrefix;
 }
 
 std::vector<fs::path> SourcesIn(const fs::path& folder) {

@@ -122,8 +122,7 @@ void AddArguments(std::vector<std::string>& command, const std::vector<std::stri
 }
 
 Clip Probe(const fs::path& path) {
-  if (std::error_code ignored; !fs::is_regular_file(path, ignored))
-    Fail("{}: no such file", path.string());
+  if (!IsFile(path)) Fail("{}: no such file", path.string());
   const Json report = RunProbe(path, {});
   const Json format = report.value("format", Json::object());
   Clip clip{.path = path};

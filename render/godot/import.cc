@@ -47,8 +47,7 @@ Image Premultiplied(const ImageView& source) {
 
 SamplerChoice ApplyGodotImport(const std::filesystem::path& path, Image& image) {
   const std::string file = path.string() + ".import";
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(file, ignored)) return {};
+  if (!IsFile(file)) return {};
   const std::vector<GodotSection> sections = ParseGodotResource(file, ReadText(file));
   const GodotSection& settings = SectionNamed(sections, "params");
   const auto flag = [&](const std::string& key) -> std::optional<bool> {

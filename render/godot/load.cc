@@ -11,11 +11,10 @@ namespace fs = std::filesystem;
 namespace {
 
 std::optional<fs::path> FindProject(const fs::path& file) {
-  std::error_code ignored;
-  if (!fs::exists(file, ignored)) return std::nullopt;
+  if (!Exists(file)) return std::nullopt;
   for (fs::path folder = fs::absolute(file).lexically_normal(); folder.has_relative_path();) {
     folder = folder.parent_path();
-    if (fs::exists(folder / "project.godot", ignored)) return folder;
+    if (Exists(folder / "project.godot")) return folder;
   }
   return std::nullopt;
 }

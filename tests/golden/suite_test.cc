@@ -108,6 +108,15 @@ TEST_F(Cases, NothingIsWrittenOutsideTheSuiteOrOverAnInput) {
   EXPECT_TRUE(Same(ReadImage(folder / "suite/photo.png"), Noise({4, 4}, 2)));
 }
 
+TEST_F(Cases, ANameTooLongForAFileFailsOnlyItsCase) {
+  const std::string name = std::string(300, 'n') + ".png";
+  folder.Write("a.toml", "source = 'ramp.frag'\ngolden = '" + name + "'");
+  folder.Write("b.toml", "source = 'ramp.frag'");
+  EXPECT_THAT(Run("--update").text, HasSubstr("1 failed, 1 updated"));
+  EXPECT_THAT(CaseText({.layers = {{.source = name, .inputs = {{"from", name}}}}}, "c.toml"),
+              HasSubstr(name));
+}
+
 TEST_F(Cases, AKilledOrStarvedUpdateLosesNoGolden) {
   std::string times = "0";
   for (int i = 1; i < 100; ++i) times += fmt::format(", {}", i / 100.0);
