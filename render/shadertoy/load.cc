@@ -66,8 +66,10 @@ class ExportReader {
       const Json& inputs = Member(*pass, "inputs", kNothing);
       if (inputs.size() > channels.size()) Fail("a pass has more than four inputs");
       for (const Json& input : inputs) {
-        const size_t index = input.at("channel").get<size_t>();
-        if (index >= channels.size()) Fail("there is no channel {}", index);
+        const std::string number = Text(input, "channel");
+        if (number.size() != 1 || number < "0" || number > "3")
+          Fail("there is no channel '{}'", number);
+        const auto index = static_cast<size_t>(number[0] - '0');
         channels[index] = ReadChannel(input, index, Text(*pass, "name"));
       }
       source_.shadertoy.passes.push_back({nullptr, channels});

@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "render/shadertoy/load.h"
 #include "support/support.h"
 
 namespace softshade::test {
@@ -128,6 +129,15 @@ TEST_F(Shadertoy, RefusalsNameTheCause) {
   EXPECT_THAT(refusal({Pass("image", 1, "c = oops;")}), HasSubstr("toy.json[image1]:3: 'oops'"));
   EXPECT_THAT(ErrorOf([&] { LoadSource({.source = folder.Write("bad.json", "{\n\"Shader\": ")}); }),
               HasSubstr("bad.json: parse error at line 2"));
+}
+
+TEST_F(Shadertoy, AChannelMustBeOneOfTheFour) {
+  for (const char* const number : {"4", "-1", "0.5", "1e43", "null"}) {
+    const std::string text = fmt::format(
+        R"({{"renderpass": [{{"type": "image", "inputs": [{{"channel": {}}}]}}]}})", number);
+    EXPECT_THAT(ErrorOf([&] { ParseShadertoyExport("a.json", text); }),
+                HasSubstr("a.json: there is no channel"));
+  }
 }
 
 TEST_F(Shadertoy, FloatsAreSavedWithoutLoss) {
