@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "core/easing.h"
 #include "core/fail.h"
@@ -59,15 +60,19 @@ Pose DriveTrampoline(const Moment& moment, const Rect& rect) {
   }
   Spring spring(
       {set["height"], set["stiffness"], set["dampening"], set["amplitude"], set["start_delay"]});
-  const Numbers& activations = set.All("activate");
-  for (double frame = 0; frame <= std::round(moment.time * moment.fps); ++frame) {
-    pose.finished = spring.Step(static_cast<float>(1 / moment.fps));
-    if (std::any_of(activations.begin(), activations.end(),
-                    [&](double at) { return std::round(at * moment.fps) == frame; }) &&
-        // The frame's picture is drawn before a script can activate it again.
-        frame < std::round(moment.time * moment.fps)) {
-      spring.Activate();
+  const double now = std::round(moment.time * moment.fps);
+  // A frame's picture is drawn before a script can activate the spring again.
+  std::set<double> activations;
+  for (const double at : set.All("activate")) {
+    if (const double frame = std::round(at * moment.fps); frame < now) activations.insert(frame);
+  }
+  for (double frame = 0; frame <= now; ++frame) {
+    if (spring.is_resting()) {
+      const auto next = activations.lower_bound(frame);
+      frame = next != activations.end() ? *next : now;
     }
+    pose.finished = spring.Step(static_cast<float>(1 / moment.fps));
+    if (activations.contains(frame)) spring.Activate();
   }
   pose.uniforms["force"] = {spring.force()};
   return pose;

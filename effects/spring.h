@@ -12,7 +12,6 @@ class Spring {
     double dampening = 3;
     double amplitude = 1;
     double start_delay = 1.4;
-    bool operator==(const Settings&) const = default;
   };
 
   explicit Spring(const Settings& settings) : settings_(settings) {}
@@ -21,6 +20,7 @@ class Spring {
   void Activate();
   // One frame. True if the spring came to rest in it.
   bool Step(float delta);
+  bool is_resting() const { return phase_ == Phase::kResting; }
   double force() const { return force_; }
 
  private:

@@ -66,10 +66,9 @@ class ExportReader {
       const Json& inputs = Member(*pass, "inputs", kNothing);
       if (inputs.size() > channels.size()) Fail("a pass has more than four inputs");
       for (const Json& input : inputs) {
-        const std::string number = Text(input, "channel");
-        if (number.size() != 1 || number < "0" || number > "3")
-          Fail("there is no channel '{}'", number);
-        const auto index = static_cast<size_t>(number[0] - '0');
+        size_t index = 0;
+        while (index < channels.size() && input.at("channel") != index) ++index;
+        if (index == channels.size()) Fail("there is no channel '{}'", Text(input, "channel"));
         channels[index] = ReadChannel(input, index, Text(*pass, "name"));
       }
       source_.shadertoy.passes.push_back({nullptr, channels});

@@ -47,7 +47,7 @@ TEST_F(Command, BadInputIsNamedAndLeavesTheOutputAlone) {
   }
   EXPECT_EQ(
       folder
-          .Run("ulimit -f 1; softshade render trampoline -i screen=a.png --size 400x300 -o out.png")
+          .Run(kFullDisk + "softshade render trampoline -i screen=a.png --size 400x300 -o out.png")
           .status,
       2);
   EXPECT_EQ(folder.Read("out.png"), "old");

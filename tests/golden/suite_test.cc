@@ -125,7 +125,7 @@ TEST_F(Cases, AKilledOrStarvedUpdateLosesNoGolden) {
   folder.Write("a.toml", sweep);
   Run("--update");
   folder.Write("a.toml", sweep + "set.k = 0.1");
-  EXPECT_THAT(folder.Run("ulimit -f 1; softshade test --update").text, HasSubstr("cannot write"));
+  EXPECT_THAT(folder.Run(kFullDisk + "softshade test --update").text, HasSubstr("cannot write"));
   folder.Run("timeout -s KILL 0.15 softshade test --update");
   EXPECT_EQ(nlohmann::json::parse(Run("--json").text)["missing"], 0);
 }

@@ -79,6 +79,9 @@ struct Ran {
   std::string text;  // Standard output and standard error.
 };
 
+// Starts a script in which no file can pass 1 KiB. With a TMPDIR, TSan would write one of its own.
+inline const std::string kFullDisk = "ulimit -f 1; export TMPDIR=/nowhere; ";
+
 class TempFolder {
  public:
   TempFolder();

@@ -162,9 +162,9 @@ TEST_F(Video, FailureLeavesNoPartialFileAndNoChild) {
   EXPECT_THAT(folder.Succeed(start + "kill -INT $pid" + end), HasSubstr("status 130"));
   EXPECT_THAT(folder.Succeed(start + "kill -KILL $child" + end),
               testing::AllOf(HasSubstr("out.mp4: ffmpeg"), HasSubstr("status 2")));
-  EXPECT_EQ(folder.Run("ulimit -f 4; softshade join still.png still.png --size 640x360 -o out.mp4")
-                .status,
-            2);
+  EXPECT_EQ(
+      folder.Run(kFullDisk + "softshade join still.png still.png --size 640x360 -o out.mp4").status,
+      2);
   EXPECT_EQ(folder.Run("PATH=/nowhere $BUILD/softshade join still.png still.png -o out.mp4").status,
             3);
   EXPECT_EQ(folder.Read("out.mp4"), "old");
