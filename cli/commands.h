@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/job.h"
+#include "video/writers.h"
 
 namespace softshade::cli {
 
@@ -48,6 +49,8 @@ struct Flags {
   EngineFlags engine;
   OutputFlags output;
   bool json = false;
+
+  video::Destination Destination() const;
 
   struct {
     std::string range, save_case;

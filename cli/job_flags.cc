@@ -3,6 +3,7 @@
 #include "core/files.h"
 #include "core/job_text.h"
 #include "golden/case_file.h"
+#include "render/engines.h"
 #include "render/source.h"
 
 namespace softshade::cli {
@@ -39,6 +40,13 @@ double ParseNumber(const std::string& text, std::string_view what) {
 EngineOptions EngineFlags::Options() const {
   if (threads && *threads < 1) Fail("--threads: {} is not 1 or more", *threads);
   return {ParseEngine(engine, "--engine"), target, threads.value_or(0)};
+}
+
+video::Destination Flags::Destination() const {
+  return {.name = output.name,
+          .crf = output.crf,
+          .preset = output.preset,
+          .threads = ThreadsOf(engine.Options())};
 }
 
 Job JobFlags::ToJob() const {

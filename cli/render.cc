@@ -1,4 +1,3 @@
-// render and join.
 #include <algorithm>
 #include <cmath>
 
@@ -10,18 +9,10 @@
 #include "core/limits.h"
 #include "golden/case_file.h"
 #include "render/engines.h"
-#include "video/join.h"
 #include "video/playback.h"
 
 namespace softshade::cli {
 namespace {
-
-video::Destination DestinationOf(const Flags& flags) {
-  return {.name = flags.output.name,
-          .crf = flags.output.crf,
-          .preset = flags.output.preset,
-          .threads = ThreadsOf(flags.engine.Options())};
-}
 
 std::pair<int, int> ParseRange(const std::string& text, int frames) {
   const auto ends = Split(text, '-');
@@ -59,7 +50,7 @@ bool ReadsPipe(const Job& job) {
 
 int Render(const Flags& flags) {
   Job job = flags.job.ToJob();
-  video::Destination destination = DestinationOf(flags);
+  video::Destination destination = flags.Destination();
   const Format format = destination.format();
   const std::vector<video::Clip> clips = video::ClipsOf(job);
   FollowClips(clips, flags.job, !destination.HoldsOneFrame(), job);
@@ -105,21 +96,6 @@ int Render(const Flags& flags) {
   if (writer) writer->Finish();
   if (!flags.render.save_case.empty())
     WriteFile(flags.render.save_case, CaseText(job, flags.render.save_case));
-  return kFine;
-}
-
-int Join(const Flags& flags) {
-  const Job job = flags.job.ToJob();
-  const video::JoinJob join{.clips = {flags.join.clips.begin(), flags.join.clips.end()},
-                            .transition = job.layers.back(),
-                            .duration = ParseNumber(flags.join.duration, "--duration"),
-                            .easing = ParseEasing(flags.join.easing, "--easing"),
-                            .hold = ParseNumber(flags.join.hold, "--hold"),
-                            .size = job.size,
-                            .fps = flags.job.fps ? std::optional(job.fps) : std::nullopt};
-  Progress progress;
-  video::Join(join, DestinationOf(flags), flags.engine.Options(),
-              [&](int done, int total) { progress.Show(done, total); });
   return kFine;
 }
 

@@ -73,9 +73,9 @@ int Test(const Flags& flags) {
   };
   const std::vector<Outcome> outcomes = RunSuite(
       suite, {flags.engine.Options(), flags.test.update, !flags.test.report.empty(), finished});
-  if (flags.test.prune)
-    std::for_each(suite.stale.begin(), suite.stale.end(),
-                  [](const auto& stale) { std::filesystem::remove(stale); });
+  if (flags.test.prune) {
+    for (const std::filesystem::path& stale : suite.stale) std::filesystem::remove(stale);
+  }
   if (!flags.test.junit.empty()) WriteFile(flags.test.junit, JunitReport(suite, outcomes));
   if (const std::filesystem::path folder = flags.test.report; !folder.empty()) {
     WriteFile(folder / "index.html", HtmlReport(suite, outcomes));

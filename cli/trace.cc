@@ -1,9 +1,10 @@
-// trace and eval.
 #include "inspect/trace.h"
 
 #include <fmt/format.h>
 
-#include "cli/each_shader.h"
+#include <cmath>
+
+#include "cli/commands.h"
 #include "core/fail.h"
 #include "core/job_text.h"
 
@@ -28,15 +29,6 @@ int Trace(const Flags& flags) {
   if (trace.left_out > 0) fmt::print("... and {} more steps; --steps shows them\n", trace.left_out);
   if (!trace.is_covered) fmt::print("No node covers this pixel.\n");
   fmt::print("pixel {},{} = {}\n", at[0], at[1], fmt::join(trace.levels, ","));
-  return kFine;
-}
-
-int Eval(const Flags& flags) {
-  const Evaluation result = Evaluate(flags.job.ToJob(), flags.expression);
-  fmt::print("{}",
-             flags.json
-                 ? Dump({{"type", result.type}, {"value", result.value}, {"text", result.Text()}})
-                 : result.Text() + "\n");
   return kFine;
 }
 

@@ -10,7 +10,7 @@
 #include "core/files.h"
 #include "core/parallel.h"
 #include "core/stopwatch.h"
-#include "inspect/trace.h"
+#include "inspect/evaluate.h"
 #include "render/engines.h"
 #include "video/playback.h"
 

@@ -1,5 +1,7 @@
 #include "inspect/probing_engine.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -35,6 +37,12 @@ double Sight::Number(size_t operand, int lane) const {
   if (type == ir::Type::kFloat) return std::bit_cast<float>(bits);
   if (type == ir::Type::kBool) return bits != 0 ? 1 : 0;
   return probe() != nullptr && probe()->is_unsigned ? 1.0 * bits : 1.0 * static_cast<int32_t>(bits);
+}
+
+std::string TextOf(double number, ir::Type type) {
+  if (type == ir::Type::kBool) return number != 0 ? "true" : "false";
+  return type == ir::Type::kFloat ? fmt::format("{}", static_cast<float>(number))
+                                  : fmt::format("{}", static_cast<int64_t>(number));
 }
 
 ProbingEngine::ProbingEngine(int threads) : threads_(threads), ref_(ref::MakeEngine(threads)) {}

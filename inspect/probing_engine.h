@@ -28,6 +28,9 @@ struct Sight {
   double Number(size_t operand, int lane) const;
 };
 
+// What Sight::Number gives, as GLSL would write it.
+std::string TextOf(double number, ir::Type type);
+
 // `ref`, with probes in the shader and someone watching. It gives the same picture as `ref`
 // unless the watcher changes values.
 class ProbingEngine final : public Engine {

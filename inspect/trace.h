@@ -22,16 +22,4 @@ struct Trace {
 // One pixel's way through the job's shaders, in its first frame: each assignment, branch and fetch.
 Trace TracePixel(const Job& job, Pixel pixel, size_t most_steps);
 
-struct Evaluation {
-  std::string type;  // As GLSL names it.
-  Numbers value;
-
-  bool IsFloat() const { return type[0] == 'f' || type[0] == 'v' || type[0] == 'm'; }
-  std::string Text() const;
-};
-
-// The value of a GLSL expression at the end of the shader's file, with the job's uniforms and
-// inputs.
-Evaluation Evaluate(const Job& job, const std::string& expression);
-
 }  // namespace softshade

@@ -4,13 +4,11 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <list>
 #include <mutex>
 
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/float_mode.h"
-#include "core/hash.h"
 #include "core/job_text.h"
 #include "render/godot/load.h"
 #include "render/shadertoy/load.h"
@@ -21,21 +19,21 @@ namespace softshade {
 namespace fs = std::filesystem;
 namespace {
 
-struct Shared {
+// The sources that are compiled into this program, by name.
+struct Registry {
   std::mutex mutex;
   std::map<std::string, std::pair<Dialect, std::string>> packed;
-  std::list<std::pair<std::string, std::shared_ptr<const Shader>>> recent;  // The newest first.
 };
 
-Shared& TheShared() {
-  static Shared shared;
-  return shared;
+Registry& TheRegistry() {
+  static Registry registry;
+  return registry;
 }
 
 std::optional<std::pair<Dialect, std::string>> FindPacked(const std::string& name) {
-  const std::scoped_lock lock(TheShared().mutex);
-  const auto found = TheShared().packed.find(name);
-  return found == TheShared().packed.end() ? std::nullopt : std::optional(found->second);
+  const std::scoped_lock lock(TheRegistry().mutex);
+  const auto found = TheRegistry().packed.find(name);
+  return found == TheRegistry().packed.end() ? std::nullopt : std::optional(found->second);
 }
 
 fs::path FindFile(const std::string& name) {
@@ -59,7 +57,7 @@ std::shared_ptr<Source> WrapInDialect(SourceFile file, const Layer& layer,
                                       : dialect::Recognise(file);
   const Native native = effect != nullptr ? effect->native : Native::kNone;
   if (source->IsGodot()) {
-    LoadGodotShader(std::move(file), layer, *source);
+    LoadGodotShader(std::move(file), source->name, std::nullopt, layer, *source);
   } else if (source->dialect == Dialect::kShadertoy) {
     LoadShadertoyShader(std::move(file), *source);
   } else {
@@ -71,27 +69,6 @@ std::shared_ptr<Source> WrapInDialect(SourceFile file, const Layer& layer,
 }
 
 }  // namespace
-
-std::shared_ptr<const Shader> ShareShader(dialect::Source wrapped, Native native) {
-  constexpr size_t kKept = 256;
-  auto shader = std::make_shared<const Shader>(std::move(wrapped), native);
-  std::string everything = shader->glsl().text;
-  for (const SourceFile& file : shader->glsl().files)
-    everything += fmt::format("{}:{}\n{}", file.name, file.first_line, file.text);
-  const std::string key = Hash(everything) + static_cast<char>(native);
-
-  const std::scoped_lock lock(TheShared().mutex);
-  auto& recent = TheShared().recent;
-  const auto found = std::find_if(recent.begin(), recent.end(),
-                                  [&](const auto& entry) { return entry.first == key; });
-  if (found != recent.end()) {
-    recent.splice(recent.begin(), recent, found);
-  } else {
-    recent.emplace_front(key, std::move(shader));
-    if (recent.size() > kKept) recent.pop_back();
-  }
-  return recent.front().second;
-}
 
 std::shared_ptr<const Source> SourceFromText(SourceFile file, const Layer& layer) {
   return WrapInDialect(std::move(file), layer, nullptr);
@@ -137,8 +114,8 @@ bool RegisterPackedSource(const unsigned char* bytes, size_t count) {
   const std::string_view packed(reinterpret_cast<const char*>(bytes), count);
   const size_t name = packed.find('\n') + 1;
   const size_t text = packed.find('\n', name) + 1;
-  const std::scoped_lock lock(TheShared().mutex);
-  return TheShared()
+  const std::scoped_lock lock(TheRegistry().mutex);
+  return TheRegistry()
       .packed
       .try_emplace(std::string(packed.substr(name, text - 1 - name)),
                    ParseDialect(packed.substr(0, name - 1), "a packed shader"), packed.substr(text))
@@ -150,7 +127,7 @@ fs::path TransitionsFolder() {
   if (chosen != nullptr && *chosen != '\0') return chosen;
   constexpr const char* kBelowPrefix = "share/softshade/transitions";
   Dl_info module{};
-  dladdr(&TheShared(), &module);
+  dladdr(&TheRegistry(), &module);
   const bool is_library =
       module.dli_fname != nullptr &&
       fs::path(module.dli_fname).filename().string().starts_with("libsoftshade");

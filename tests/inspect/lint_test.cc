@@ -1,6 +1,7 @@
 #include "inspect/lint.h"
 
 #include "golden/case_file.h"
+#include "inspect/evaluate.h"
 #include "inspect/timing.h"
 #include "inspect/trace.h"
 #include "support/support.h"
