@@ -18,6 +18,7 @@ int Complain(const char* message, int status) {
 int RunCommand(int argc, const char* const* argv) {
   namespace cli = softshade::cli;
   try {
+    cli::HandleSignals();
     const int status = cli::Run(argc, argv);
     return std::fflush(stdout) == 0 ? status
                                     : Complain("cannot write to standard output", cli::kBadInput);
@@ -37,7 +38,6 @@ int main(int argc, char** argv) {
   // Keeps freed frames for the next ones. Getting each from the system costs more than shading it.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 256 << 20);
-  softshade::cli::HandleSignals();
   const int status = RunCommand(argc, argv);
   // Now that everything is cleared away, die of the signal, so that a calling script stops too.
   if (const int signal = softshade::interrupting_signal; signal != 0) {

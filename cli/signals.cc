@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <cstdlib>
 #include <string_view>
 #include <thread>
 
@@ -64,9 +63,7 @@ void HandleSignals() {
   handle({SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT}, OnCrash, SA_RESETHAND | SA_NODEFER);
   handle(
       {SIGXFSZ}, [](int /*signal*/) {}, 0);  // The write then fails, like one to a full disk.
-  const char* const chosen = std::getenv("SOFTSHADE_GL_TIMEOUT");
-  const double seconds = chosen != nullptr ? std::strtod(chosen, nullptr) : 0;
-  std::thread(Watch, seconds > 0 ? seconds : limits::kDriverSeconds).detach();
+  std::thread(Watch, limits::DriverSeconds()).detach();
 }
 
 }  // namespace softshade::cli

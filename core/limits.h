@@ -24,8 +24,6 @@ inline constexpr int kOperations = 2'000'000;
 inline constexpr int kArrayScalars = 65536;
 // What the loops of one pixel may cost, in the units of the op table: about one addition each.
 inline constexpr int64_t kLoopCost = int64_t{1} << 27;
-inline constexpr int kCompileSeconds = 300;
-inline constexpr int kDriverSeconds = 120;
 inline constexpr int kFrames = 10'000'000;
 inline constexpr size_t kPicturesInCase = 10'000;
 inline constexpr size_t kListsInSweep = 64;
@@ -33,5 +31,9 @@ inline constexpr size_t kLayers = 1000;
 // toml++ recurses once for each dot of a key.
 inline constexpr int kDotsInCase = 30'000;
 inline constexpr int kThreads = 1024;
+
+// Limits on waiting depend on the machine, so the environment can change them.
+double CompileSeconds();
+double DriverSeconds();
 
 }  // namespace softshade::limits

@@ -14,6 +14,7 @@
 
 #include "core/fail.h"
 #include "core/interrupt.h"
+#include "core/stopwatch.h"
 
 namespace softshade {
 
@@ -95,16 +96,16 @@ bool Process::Write(const void* bytes, size_t count) const {
   return true;
 }
 
-std::optional<bool> Process::Wait(std::optional<std::chrono::seconds> limit) {
+std::optional<bool> Process::Wait(std::optional<double> seconds) {
   input_.Reset(-1);
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch waited;
   while (pid_ >= 0) {
     int status = 0;
-    const auto ended = TEMP_FAILURE_RETRY(waitpid(pid_, &status, limit ? WNOHANG : 0));
+    const auto ended = TEMP_FAILURE_RETRY(waitpid(pid_, &status, seconds ? WNOHANG : 0));
     if (ended != 0) {
       succeeded_ = ended > 0 && WIFEXITED(status) && WEXITSTATUS(status) == 0;
       pid_ = -1;
-    } else if (std::chrono::steady_clock::now() - start > limit) {
+    } else if (waited.Seconds() > seconds) {
       return std::nullopt;
     } else {
       ThrowIfInterrupted();

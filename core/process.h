@@ -2,7 +2,6 @@
 
 #include <sys/types.h>
 
-#include <chrono>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -32,8 +31,8 @@ class Process {
 
   // Stops it, and so makes a Read or Write on another thread return.
   void Kill() const;
-  // Ends its input and waits. True if it succeeded; nothing if it is still running at the limit.
-  std::optional<bool> Wait(std::optional<std::chrono::seconds> limit = {});
+  // Ends its input and waits. True if it succeeded; nothing if it is still running after `seconds`.
+  std::optional<bool> Wait(std::optional<double> seconds = {});
   // The start of what it wrote to standard error.
   std::string Messages() const;
 

@@ -110,7 +110,7 @@ class Encoder final : public Sink {
 
   // ffmpeg 5 exits with 0 if the disk fills while it writes the end of a file, but it does say so.
   void Complete(Process& ffmpeg) const {
-    constexpr std::chrono::hours kNoLimit(24 * 365);  // With a limit, waiting can be interrupted.
+    constexpr double kNoLimit = HUGE_VAL;  // With a limit, waiting can be interrupted.
     const bool succeeded = ffmpeg.Wait(kNoLimit) == true;
     const std::string messages = ffmpeg.Messages();
     if (!succeeded || messages.find("Error writing") != std::string::npos ||

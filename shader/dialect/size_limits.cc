@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 #include <utility>
 
 #include "core/limits.h"
@@ -38,17 +37,19 @@ void CheckStructs(const Source& source) {
   }
 }
 
+// Each use of a name may call another of its overloads.
 void CheckCalls(const Source& source, const std::vector<TokenSpan>& parts) {
-  std::set<std::string_view> functions;
+  std::map<std::string_view, int> overloads;
   int count = 0;
   for (const TokenSpan part : parts) {
-    std::set<std::string_view> called;
+    std::map<std::string_view, int> uses;
     for (const Token& token : part) {
-      if (functions.contains(token.text) && called.insert(token.text).second)
+      const auto known = overloads.find(token.text);
+      if (known != overloads.end() && ++uses[token.text] <= known->second)
         CheckCount(source, token, ++count, limits::kCallers, "pairs of a function and its caller");
     }
     if (const size_t open = FindOutsideBrackets(part, 0, {"(", "="}); At(part, open) == "(")
-      functions.insert(At(part, open - 1).text);
+      ++overloads[At(part, open - 1).text];
   }
 }
 

@@ -133,6 +133,9 @@ Cache::Held Cache::FindOrBuild(const std::string& key, const std::string& produc
     try {
       build(entry / product);
       WriteFile(entry / kChecksum, Checksum(key, entry / product));
+    } catch (const MissingError&) {  // It already says what to do.
+      fs::remove_all(entry, error);
+      throw;
     } catch (const Error& failure) {
       fs::remove_all(entry, error);
       Fail<MissingError>("{}\nIf the disk is full, free some space or set SOFTSHADE_CACHE_DIR",

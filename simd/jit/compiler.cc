@@ -12,7 +12,6 @@
 #include "core/files.h"
 #include "core/hash.h"
 #include "core/job_text.h"
-#include "core/limits.h"
 #include "core/process.h"
 
 namespace softshade {
@@ -118,11 +117,13 @@ void Compiler::Run(std::vector<std::string> arguments, const fs::path& product) 
   arguments.insert(arguments.begin(), path_);
   arguments.insert(arguments.end(), {"-o", output.path()});
   Process compiler(arguments, {});
-  const std::optional<bool> succeeded =
-      compiler.Wait(std::chrono::seconds(limits::kCompileSeconds));
-  if (!succeeded)
-    Fail("compiling the kernel passed the limit of {} s; --engine ref needs no compiler",
-         limits::kCompileSeconds);
+  const std::optional<bool> succeeded = compiler.Wait(seconds_);
+  if (!succeeded) {
+    Fail<MissingError>(
+        "compiling the kernel passed the limit of {} s; allow it more with SOFTSHADE_CXX_TIMEOUT, "
+        "or use --engine ref",
+        seconds_);
+  }
   if (!*succeeded) {
     Fail("{} could not build a kernel (it needs Highway's headers, libhwy-dev):\n{}",
          path_.string(), compiler.Messages());

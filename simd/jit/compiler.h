@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "core/limits.h"
 #include "simd/emit/emit.h"
 #include "simd/jit/cache.h"
 #include "simd/kernel.h"
@@ -31,6 +32,7 @@ class Compiler {
   std::filesystem::path path_;
   std::vector<std::string> flags_;
   std::string header_key_;
+  double seconds_ = limits::CompileSeconds();
   std::unique_ptr<Cache> cache_;
 };
 

@@ -71,6 +71,11 @@ TEST_F(Limits, NestingAndCounts) {
   ExpectRefusal("a.frag", Main(Repeated("if (x > 2.0) x -= 1.0;\n", 50000)), "10000 branches");
   ExpectRefusal("a.frag", Repeated("float v{i};", 20000) + Main(""), "10000 global declarations");
   ExpectRefusal("a.frag", Repeated("void f{next}() {{ f{i}(); }}", 9000) + Main(""), "5000 pairs");
+  ExpectRefusal(
+      "a.frag",
+      Repeated("void f(int a[{next}]) {{ int b[1], c[2], d[3]; f(b); f(c); f(d); }}", 2000) +
+          Main(""),
+      "5000 pairs");
   ExpectRefusal("a.frag", Repeated("struct S{next} {{ S{i} a; }};", 2000) + Main(""),
                 "1000 structs");
   ExpectRefusal("a.gdshader", "shader_type canvas_item;" + Repeated("varying mat4 v{i}[64];", 5000),

@@ -124,6 +124,22 @@ TEST_F(KernelCache, WithNoCompilerAutoSaysSoOnceAndSimdFails) {
   EXPECT_EQ(Run("SOFTSHADE_CXX=/nowhere draw").status, 3);
 }
 
+TEST_F(KernelCache, ACompilerThatPassesItsTimeLimitStopsSimdButNotAuto) {
+  folder.Write("cxx", "#!/bin/sh\nsleep 1000\n");
+  fs::permissions(folder / "cxx", fs::perms::owner_all);
+  const Ran stopped = Run("SOFTSHADE_CXX_TIMEOUT=0.1 draw");
+  EXPECT_EQ(stopped.status, 3);
+  EXPECT_THAT(
+      stopped.text,
+      testing::EndsWith("0.1 s; allow it more with SOFTSHADE_CXX_TIMEOUT, or use --engine ref\n"));
+  const Ran ran = Run(R"(export SOFTSHADE_CXX_TIMEOUT=0.1
+    big() { softshade render a.frag --size 2048x2048 --frames 1000000 --range 0-0 -o - "$@"; }
+    cmp <(big) <(big --engine ref))");
+  EXPECT_EQ(ran.status, 0);
+  EXPECT_THAT(ran.text, testing::MatchesRegex("softshade: note: interpreting[^\n]*limit[^\n]*\n"));
+  EXPECT_EQ(Run("SOFTSHADE_CXX_TIMEOUT=soon draw").status, 2);
+}
+
 TEST(Process, OneThatPassesItsTimeLimitIsStoppedWithItsChildren) {
   const TempFolder folder;
   {
@@ -132,7 +148,7 @@ TEST(Process, OneThatPassesItsTimeLimitIsStoppedWithItsChildren) {
         {.output = true});
     char ready = 0;
     ASSERT_EQ(compiler.Read(&ready, 1), 1);
-    EXPECT_EQ(compiler.Wait(std::chrono::seconds(0)), std::nullopt);
+    EXPECT_EQ(compiler.Wait(0.0), std::nullopt);
   }
   folder.Succeed("flock --wait 60 held true");
 }
