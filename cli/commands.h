@@ -51,6 +51,7 @@ struct Flags {
   bool json = false;
 
   video::Destination Destination() const;
+  EngineOptions EngineFor(const video::Destination& destination) const;
 
   struct {
     std::string range, save_case;

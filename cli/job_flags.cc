@@ -2,6 +2,7 @@
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/job_text.h"
+#include "core/parallel.h"
 #include "golden/case_file.h"
 #include "render/engines.h"
 #include "render/source.h"
@@ -47,6 +48,13 @@ video::Destination Flags::Destination() const {
           .crf = output.crf,
           .preset = output.preset,
           .threads = ThreadsOf(engine.Options())};
+}
+
+EngineOptions Flags::EngineFor(const video::Destination& destination) const {
+  EngineOptions options = engine.Options();
+  if (options.threads == 0 && options.engine != EngineKind::kGl && !destination.HoldsOneFrame())
+    options.threads = SharingThreads();
+  return options;
 }
 
 Job JobFlags::ToJob() const {

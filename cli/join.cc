@@ -16,7 +16,8 @@ int Join(const Flags& flags) {
                             .size = job.size,
                             .fps = flags.job.fps ? std::optional(job.fps) : std::nullopt};
   Progress progress;
-  video::Join(join, flags.Destination(), flags.engine.Options(),
+  const video::Destination destination = flags.Destination();
+  video::Join(join, destination, flags.EngineFor(destination),
               [&](int done, int total) { progress.Show(done, total); });
   return kFine;
 }

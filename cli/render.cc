@@ -54,7 +54,7 @@ int Render(const Flags& flags) {
   const Format format = destination.format();
   const std::vector<video::Clip> clips = video::ClipsOf(job);
   FollowClips(clips, flags.job, !destination.HoldsOneFrame(), job);
-  const std::unique_ptr<Engine> engine = MakeEngine(flags.engine.Options());
+  const std::unique_ptr<Engine> engine = MakeEngine(flags.EngineFor(destination));
   video::Playback playback(job, *engine);
 
   const bool until_end =

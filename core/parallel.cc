@@ -14,7 +14,10 @@ namespace softshade {
 
 int DefaultThreads() { return omp_get_max_threads(); }
 
-void ReleaseCores() { omp_pause_resource_all(omp_pause_soft); }
+int SharingThreads() {
+  const int threads = DefaultThreads();
+  return threads > 1 && threads == omp_get_num_procs() ? threads + 1 : threads;
+}
 
 void ParallelFor(int tasks, int threads, const std::function<void(int, int)>& work) {
   const int team = std::clamp(std::min(threads, tasks), 1, threads);

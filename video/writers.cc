@@ -8,7 +8,6 @@
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/image_file.h"
-#include "core/parallel.h"
 
 namespace softshade::video {
 namespace {
@@ -121,7 +120,6 @@ void FrameWriter::Join() {
 
 void FrameWriter::Write(int number, VideoFrame frame) {
   ThrowIfInterrupted();
-  ReleaseCores();
   // Only a worker that has failed closes the queue, so Join then throws.
   if (!frames_.Push({number, std::move(frame)})) Join();
 }
