@@ -27,7 +27,7 @@ constexpr Kernel KernelOf(uint64_t summarised = 0) {
           .summarised = summarised,
           .fetches = Effect::kFetches,
           .fetch_count = std::size(Effect::kFetches),
-          .frame = [](const uint32_t* uniforms,
+          .frame = [](const uint32_t* uniforms, const Fetcher* const* /*fetchers*/,
                       uint32_t* out) { std::memcpy(out, uniforms, sizeof(Uniforms)); },
           .columns = Effect::Columns,
           .rows = Effect::Rows,

@@ -147,6 +147,20 @@ SOFTSHADE_INLINE void Fetch(const Span& span, int fetch, const Coordinates& at, 
   if (wanted != 0) span.fetchers[fetch]->Fetch(span, at, wanted, direct, texels);
 }
 
+// A texel that all pixels share, as when a shader keeps its state in a buffer.
+template <class T>
+HWY_NOINLINE T FetchOne(const Fetcher* fetcher, float u, float v, float lod_x, float lod_y) {
+  const F at[] = {u, v, lod_x, lod_y};
+  T texel{};
+  fetcher->Fetch({}, {at, at + 1, at + 2, at + 3}, Bit(0), 0, &texel);
+  return texel;
+}
+
+template <class T>
+SOFTSHADE_INLINE float OneChannel(const T& texel, int c) {
+  return hn::GetLane(Channel(texel, c).v[0]);
+}
+
 // Fetches straight into the target where the texel is known to be the output. Gives the blocks
 // left.
 SOFTSHADE_INLINE Blocks FetchKnown(const Span& span, int fetch, Blocks blocks, Known is_output) {

@@ -84,7 +84,8 @@ struct Kernel {
   const FetchInfo* fetches = nullptr;
   int fetch_count = 0;
 
-  void (*frame)(const uint32_t* uniforms, uint32_t* out) = nullptr;
+  // The separable fetchers are made from the tables, and so are still null here.
+  void (*frame)(const uint32_t* uniforms, const Fetcher* const* fetchers, uint32_t* out) = nullptr;
   // One block's columns: `x` is [lane], and `out` is [slot][lane].
   void (*columns)(const uint32_t* frame, const float* x, uint32_t* out) = nullptr;
   // A block's width of row pairs: `y` is [row][lane], and `out` is [slot][row][lane].

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
-#include <span>
 
 #include "core/parallel.h"
 #include "simd/library.h"
@@ -40,22 +39,15 @@ class Runner {
         pairs_(CeilDiv(area_.bottom - top_, 2)),
         frame_(AllocateWords(kernel.frame_slots)),
         columns_(AllocateWords(blocks_ * width_ * kernel.column_slots)),
-        rows_(AllocateWords(2 * (pairs_ + width_) * kernel.row_slots)) {
-    kernel.frame(inputs.uniforms.data(), frame_.get());
-    FillTables();
-    Summarise();
-  }
+        rows_(AllocateWords(2 * (pairs_ + width_) * kernel.row_slots)),
+        fetchers_(static_cast<size_t>(kernel.fetch_count)) {}
 
   void Run(int64_t target, int threads, Engine& engine) {
-    const Tables tables{columns_.get(), rows_.get(), blocks_, CeilDiv(pairs_, kernel_.block_width)};
-    std::vector<std::unique_ptr<TextureFetcher>> owned;
-    for (const FetchInfo& info :
-         std::span(kernel_.fetches, static_cast<size_t>(kernel_.fetch_count))) {
-      const Texture& texture = inputs_.textures[static_cast<size_t>(info.texture)];
-      owned.push_back(MakeFetcher(target, kernel_, info, texture, tables));
-      engine.BuildLevels(*texture.surface, owned.back()->LevelsRead());
-      fetchers_.push_back(owned.back().get());
-    }
+    MakeFetchers(/*separable=*/false, target, engine);
+    kernel_.frame(inputs_.uniforms.data(), fetchers_.data(), frame_.get());
+    FillTables();
+    Summarise();
+    MakeFetchers(/*separable=*/true, target, engine);
     constexpr int kPixelsPerTask = 8192;
     const int pairs_per_task =
         std::clamp(kPixelsPerTask / (2 * blocks_ * kernel_.block_width), 1, 4);
@@ -75,6 +67,18 @@ class Runner {
     Words arrays;
     Words edge;  // Stands in for the target where a span is not wholly inside the area.
   };
+
+  void MakeFetchers(bool separable, int64_t target, Engine& engine) {
+    const Tables tables{columns_.get(), rows_.get(), blocks_, CeilDiv(pairs_, kernel_.block_width)};
+    for (size_t i = 0; i < fetchers_.size(); ++i) {
+      const FetchInfo& info = kernel_.fetches[i];
+      if ((info.u_slot >= 0) != separable) continue;
+      const Texture& texture = inputs_.textures[static_cast<size_t>(info.texture)];
+      owned_.push_back(MakeFetcher(target, kernel_, info, texture, tables));
+      engine.BuildLevels(*texture.surface, owned_.back()->LevelsRead());
+      fetchers_[i] = owned_.back().get();
+    }
+  }
 
   void FillTables() {
     const int width = kernel_.block_width;
@@ -177,6 +181,7 @@ class Runner {
   Words rows_;
   std::vector<Known> known_;  // By span, then by column slot.
   std::vector<const Fetcher*> fetchers_;
+  std::vector<std::unique_ptr<TextureFetcher>> owned_;
 };
 
 }  // namespace

@@ -27,7 +27,7 @@ PerValue<bool> FindScalars(const Program& program) {
   for (bool changed = true; std::exchange(changed, false);) {
     for (Value v = 0; v < program.size(); ++v) {
       const Op op = program[v].op;
-      bool scalar = op == Op::kPhi || (IsPure(op) && !IsFetch(op) && !IsDerivative(op) &&
+      bool scalar = op == Op::kPhi || (IsPure(op) && op != Op::kCanvas && !IsDerivative(op) &&
                                        op != Op::kFragX && op != Op::kFragY);
       ForEachArg(program[v], [&](Value arg) { scalar = scalar && is_scalar[arg]; });
       if (!scalar && is_scalar[v]) changed = true;
@@ -95,7 +95,7 @@ Range Facts::RangeOf(const Instr& instr) const {
 }
 
 bool Facts::IsSeparable(Value v) {
-  if (code_[v].op != Op::kSample) return false;
+  if (code_[v].op != Op::kSample || (*this)[v].rate == Rate::kFrame) return false;
   const auto [u, w, lod_x, lod_y, direct] = code_[v].args;
   return ((*this)[u].rate | (*this)[lod_x].rate | Rate::kColumn) == Rate::kColumn &&
          ((*this)[w].rate | (*this)[lod_y].rate | Rate::kRow) == Rate::kRow;
@@ -106,7 +106,9 @@ Fact Facts::operator[](Value v) {
     const Instr& instr = code_[facts_.count()];
     Fact fact;
     if (IsFetch(instr.op)) {
-      fact.from_texel = true;
+      bool varies = instr.op == Op::kCanvas;
+      ForEachArg(instr, [&](Value arg) { varies = varies || facts_[arg].rate != Rate::kFrame; });
+      fact = {.rate = varies ? Rate::kPixel : Rate::kFrame, .from_texel = varies};
       const bool is_float =
           instr.op == Op::kCanvas ? resources_.float_target : resources_.sites[instr.imm].is_float;
       if (!is_float) fact.range = {0, 1, false, false};

@@ -33,7 +33,7 @@ struct Range {
 struct Fact {
   Rate rate = Rate::kPixel;
   Range range;
-  bool from_texel = false;
+  bool from_texel = false;  // One that varies between pixels.
 };
 
 // Which values are the same for every pixel that computes them, as a loop's counter is.
@@ -45,7 +45,8 @@ class Facts {
   explicit Facts(const Program& program) : code_(program.code), resources_(program) {}
 
   Fact operator[](Value v);
-  // A Sample whose u and first lod depend at most on the column, and v and second lod on the row.
+  // A per-pixel Sample whose u and first lod depend at most on the column, and v and second lod on
+  // the row.
   bool IsSeparable(Value v);
 
  private:

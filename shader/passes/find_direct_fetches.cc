@@ -114,7 +114,7 @@ Program FindDirectFetches(const Program& program) {
   const uint32_t channels = builder.IsFloat(output.args[3], 1) ? 3 : 4;
   for (Value v = 1; v < program.size(); ++v) {
     const Value fetch = rewriter.renamed[v];
-    if (!IsFetch(program[v].op) || facts[fetch].range.nan ||
+    if (!IsFetch(program[v].op) || !facts[fetch].from_texel || facts[fetch].range.nan ||
         LoopOf(program.code, program[v].guard) != kAlways)
       continue;
     Matcher matcher(builder, facts, fetch);

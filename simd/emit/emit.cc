@@ -43,7 +43,10 @@ void EmitConstants(const ir::Program& program, const Layout& layout, CodeText& c
 void EmitTableFunction(const ir::Program& program, const Layout& layout, const Outline& outline,
                        Rate rate, CodeText& code) {
   const Expressions spell(program, layout, outline, rate);
-  if (rate == Rate::kFrame) code.Line("void PerFrame(const uint32_t* uniforms, uint32_t* out) {{");
+  if (rate == Rate::kFrame)
+    code.Line(
+        "void PerFrame(const uint32_t* uniforms, const Fetcher* const* fetchers, uint32_t* out) "
+        "{{");
   if (rate == Rate::kColumn)
     code.Line("void PerColumn(const uint32_t* frame, const float* x, uint32_t* out) {{");
   if (rate == Rate::kRow)

@@ -47,7 +47,7 @@ Expressions::Expressions(const ir::Program& program, const Layout& layout, const
 }
 
 std::string_view Expressions::TypeOf(Value v) const {
-  if (!layout_.is_scalar[v]) return BlockType(program_, v);
+  if (!layout_.is_scalar[v] || program_[v].type == Type::kTexel) return BlockType(program_, v);
   return program_[v].type == Type::kFloat ? "float"
          : program_[v].type == Type::kInt ? "uint32_t"
                                           : "bool";
@@ -157,7 +157,13 @@ std::string Expressions::Compute(Value v) const {
     case Op::kDiffX: return fmt::format("{}DiffX({})", coarse, ReadBlock(a));
     case Op::kDiffY: return fmt::format("{}DiffY({})", coarse, ReadBlock(a));
     case Op::kCanvas: return program_.float_target ? "FloatCanvas(span, b)" : "Canvas(span, b)";
-    case Op::kChannel: return fmt::format("Channel({}, {})", Read(a), instr.imm);
+    case Op::kSample:
+      return fmt::format("FetchOne<{}>({}fetchers[{}], {}, {}, {}, {})", TypeOf(v),
+                         rate_ == Rate::kPixel ? "span." : "", layout_.NumberOf(v), Read(a),
+                         Read(b), Read(c), Read(d));
+    case Op::kChannel:
+      return fmt::format("{}Channel({}, {})", layout_.is_scalar[v] ? "One" : "", Read(a),
+                         instr.imm);
     case Op::kOutput:
       if (IsOpaque(program_))
         return fmt::format("OpaqueOutput(span, b, {}, {}, {})", ReadBlock(a), ReadBlock(b),

@@ -12,6 +12,9 @@ struct Layout {
   explicit Layout(const ir::Program& program);
 
   bool IsPerPixel(ir::Value v) const { return rates[v] == ir::Rate::kPixel; }
+  ptrdiff_t NumberOf(ir::Value fetch) const {
+    return std::distance(fetches.begin(), fetches.find(fetch));
+  }
 
   ir::PerValue<ir::Rate> rates;
   // The same for every pixel of a block, as a loop's counter is. Such a value is a C++ scalar.

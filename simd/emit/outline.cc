@@ -87,8 +87,8 @@ class Outliner {
     if (instr.op == Op::kPhi || instr.op == Op::kResult) return;
     if (instr.op == Op::kLoop) return OpenLoop(v);
     if (instr.op == Op::kRepeat) return CloseLoop(v);
-    if (instr.op == Op::kSample) return PlaceFetch(v);
     if (layout_.is_scalar[v]) return PlaceBeforeStage(v);
+    if (instr.op == Op::kSample) return PlaceFetch(v);
     Enter(instr.guard);
     Add(Kind::kInstr, v, current_);
     Define(v, current_);
@@ -197,7 +197,7 @@ class Outliner {
     const int first = outline_.array_counts["F"];
     std::map<int, int> used_in_epoch;
     for (const auto& [fetch, info] : layout_.fetches) {
-      if (info.u_slot >= 0) continue;
+      if (info.u_slot >= 0 || layout_.is_scalar[fetch]) continue;
       int& used = used_in_epoch[epochs_[fetch]];
       outline_.coordinate_slots[fetch] = first + used;
       used += program_.sites[program_[fetch].imm].mipmaps ? 4 : 2;

@@ -182,8 +182,7 @@ class PixelPrinter {
                                                     : "in0";
     std::string wanted = fmt::format("in{}", LoopOf(v));
     if (asked_.contains(v)) wanted = fmt::format("(wanted{} & {}) | {}", v, wanted, direct);
-    code_.Line("Fetch(span, {}, {{{}}}, {}, {}, kept{});",
-               std::distance(layout_.fetches.begin(), layout_.fetches.find(v)),
+    code_.Line("Fetch(span, {}, {{{}}}, {}, {}, kept{});", layout_.NumberOf(v),
                fmt::join(CoordinateArrays(v), ", "), wanted, direct, v);
     if (direct == "in0") code_.Line("return;");
   }

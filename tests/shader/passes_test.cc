@@ -47,6 +47,14 @@ TEST(Passes, WhatALoopOnlyCopiesIsNotCarriedThroughIt) {
               Not(HasSubstr("Sin")));
 }
 
+TEST(Passes, ATexelThatAllPixelsShareIsFetchedOnce) {
+  EXPECT_THAT(PerPixel("return sin(getFromColor(vec2(progress))) * uv.x * uv.y;"),
+              testing::AllOf(Not(HasSubstr("Sin")), Not(HasSubstr("span.fetchers"))));
+  EXPECT_THAT(PerPixel("vec4 sum = vec4(0.0); for (float x = 0.0; x < progress; x += 0.1) "
+                       "sum += sin(textureLod(from, vec2(x), 0.0)) * uv.x; return sum;"),
+              testing::AllOf(HasSubstr("FetchOne"), HasSubstr("scalar::Sin")));
+}
+
 TEST(Passes, AWipeCopiesPixelsWithoutFloatMaths) {
   EXPECT_THAT(PerPixel("return mix(getFromColor(uv), getToColor(uv), step(uv.x, progress));"),
               HasSubstr("FetchKnown(span, 1"));
