@@ -30,6 +30,9 @@ PerValue<bool> FindScalars(const Program& program) {
       bool scalar = op == Op::kPhi || (IsPure(op) && op != Op::kCanvas && !IsDerivative(op) &&
                                        op != Op::kFragX && op != Op::kFragY);
       ForEachArg(program[v], [&](Value arg) { scalar = scalar && is_scalar[arg]; });
+      // All pixels then leave the loop together.
+      if (const auto& args = program[v].args; op == Op::kResult)
+        scalar = is_scalar[args[0]] && is_scalar[program[args[1]].args[0]];
       if (!scalar && is_scalar[v]) changed = true;
       is_scalar[v] = scalar;
     }

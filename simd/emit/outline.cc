@@ -138,14 +138,14 @@ class Outliner {
       Use(program_[phi].args[0], current_);
     LeaveStage();
     current_ = Add(Kind::kLoop, loop, current_);
-    const auto carry = [&](Value v) {
-      Define(v, current_);
+    const auto carry = [&](Value v, size_t scope) {
+      Define(v, scope);
       if (!layout_.is_scalar[v]) outline_.homes[v].kind = Home::Kind::kArray;
     };
-    carry(loop);
-    for (Value phi = loop + 1; program_[phi].op == Op::kPhi; ++phi) carry(phi);
+    carry(loop, current_);
+    for (Value phi = loop + 1; program_[phi].op == Op::kPhi; ++phi) carry(phi, current_);
     for (Value result = ends_[loop] + 1; program_[result].op == Op::kResult; ++result)
-      carry(result);
+      carry(result, nodes_[current_].parent);
   }
 
   void CloseLoop(Value repeat) {

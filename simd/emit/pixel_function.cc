@@ -68,9 +68,12 @@ class PixelPrinter {
     return layout_.is_scalar[mask] ? Read(mask) : fmt::format("{}({})", quantifier, Read(mask));
   }
 
-  std::vector<Value> Following(Value v, Op op) const {
+  // Those of a loop's Phis or Results that are scalars, or those that are not.
+  std::vector<Value> Carried(Value loop, Op op, bool scalars) const {
     std::vector<Value> values;
-    while (program_[++v].op == op) values.push_back(v);
+    for (Value v = (op == Op::kPhi ? loop : ends_[loop]) + 1; program_[v].op == op; ++v) {
+      if (layout_.is_scalar[v] == scalars) values.push_back(v);
+    }
     return values;
   }
 
@@ -195,8 +198,7 @@ class PixelPrinter {
 
   // All next values are read before any is assigned, since one may be another's Phi.
   void AdvancePhis(Value loop, bool scalars) {
-    std::vector<Value> phis = Following(loop, Op::kPhi);
-    std::erase_if(phis, [&](Value phi) { return layout_.is_scalar[phi] != scalars; });
+    const std::vector<Value> phis = Carried(loop, Op::kPhi, scalars);
     for (const Value phi : phis)
       code_.Line("const {} next{} = {};", spell_.TypeOf(phi), phi, Read(program_[phi].args[1]));
     for (const Value phi : phis) code_.Line("{} = next{};", Read(phi), phi);
@@ -206,31 +208,31 @@ class PixelPrinter {
     code_.Line("if ({}) {{", Test("Any", program_[loop].guard));
     code_.Line("in{} |= Bit(b);", loop);
     code_.Line("{} = {};", Read(loop), ReadBlock(program_[loop].guard));
-    for (const Value phi : Following(loop, Op::kPhi)) {
-      if (!layout_.is_scalar[phi])
-        code_.Line("{} = {};", Read(phi), ReadBlock(program_[phi].args[0]));
-    }
+    for (const Value phi : Carried(loop, Op::kPhi, /*scalars=*/false))
+      code_.Line("{} = {};", Read(phi), ReadBlock(program_[phi].args[0]));
     code_.Line("}}");
-    for (const Value result : Following(ends_[loop], Op::kResult))
+    for (const Value result : Carried(loop, Op::kResult, /*scalars=*/false))
       code_.Line("{} = {{}};", Read(result));
   }
 
   void Loop(const Node& node) {
     const Value loop = node.value;
     code_.From(program_[loop].line);
-    for (const Value phi : Following(loop, Op::kPhi)) {
-      if (layout_.is_scalar[phi])
-        code_.Line("{} v{} = {};", spell_.TypeOf(phi), phi, Read(program_[phi].args[0]));
-    }
+    for (const Value phi : Carried(loop, Op::kPhi, /*scalars=*/true))
+      code_.Line("{} v{} = {};", spell_.TypeOf(phi), phi, Read(program_[phi].args[0]));
+    const std::vector<Value> results = Carried(loop, Op::kResult, /*scalars=*/true);
+    for (const Value result : results) code_.Line("{} v{}{{}};", spell_.TypeOf(result), result);
     code_.Line("for (int n{0} = 1; in{0} != 0; ++n{0}) {{", loop);
     Children(node);
+    for (const Value result : results)
+      code_.Line("v{} = {};", result, Read(program_[result].args[0]));
     AdvancePhis(loop, /*scalars=*/true);
     code_.Line("}}");
   }
 
   void Iterate(Value loop) {
     const Value again = program_[ends_[loop]].args[0];
-    const std::vector<Value> results = Following(ends_[loop], Op::kResult);
+    const std::vector<Value> results = Carried(loop, Op::kResult, /*scalars=*/false);
     if (layout_.is_scalar[again]) {
       // All lanes leave together.
       code_.Line("if (!{} || {}) {{", Read(again), Overruns(loop));

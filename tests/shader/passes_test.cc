@@ -55,6 +55,13 @@ TEST(Passes, ATexelThatAllPixelsShareIsFetchedOnce) {
               testing::AllOf(HasSubstr("FetchOne"), HasSubstr("scalar::Sin")));
 }
 
+TEST(Passes, WhatALoopGivesAllPixelsAlikeStaysScalar) {
+  const std::string loop =
+      "float s = 0.0; while (s < progress) s += 0.1; return vec4(sin(s) * uv.x);";
+  EXPECT_THAT(PerPixel(loop), HasSubstr("scalar::Sin"));
+  EXPECT_THAT(PerPixel("float progress = uv.y; " + loop), Not(HasSubstr("scalar::Sin")));
+}
+
 TEST(Passes, AWipeCopiesPixelsWithoutFloatMaths) {
   EXPECT_THAT(PerPixel("return mix(getFromColor(uv), getToColor(uv), step(uv.x, progress));"),
               HasSubstr("FetchKnown(span, 1"));
