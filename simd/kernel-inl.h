@@ -231,6 +231,7 @@ class Array {
   SOFTSHADE_INLINE Array(const Span& span, int first, uint32_t length)
       : words_(span.arrays + ptrdiff_t{first} * kBlockPixels), last_(length - 1) {}
 
+  SOFTSHADE_INLINE uint32_t GetOne(uint32_t index) const { return *At(index); }
   SOFTSHADE_INLINE I Get(uint32_t index) const { return Load(At(index)); }
   SOFTSHADE_INLINE I Get(I index) const { return Gather(words_, Offsets(index)); }
 

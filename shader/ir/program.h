@@ -101,7 +101,8 @@ bool IsPure(Op op);
 
 inline bool IsFetch(Op op) { return op == Op::kSample || op == Op::kCanvas; }
 inline bool IsDerivative(Op op) { return op == Op::kDiffX || op == Op::kDiffY; }
-inline bool IsMemory(Op op) { return op == Op::kLoad || op == Op::kStore || op == Op::kClear; }
+inline bool IsWrite(Op op) { return op == Op::kStore || op == Op::kClear; }
+inline bool IsMemory(Op op) { return op == Op::kLoad || IsWrite(op); }
 
 // Calls `visit` with each operand that is present.
 template <class Visit>

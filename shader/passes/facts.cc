@@ -21,20 +21,44 @@ Range Spanning(std::initializer_list<float> ends, bool nan, bool negative_zero) 
 
 }  // namespace
 
-// Starts by assuming that every Phi is scalar, and retracts until nothing changes.
+// Starts by assuming that every Phi and array is scalar, and retracts until nothing changes.
 PerValue<bool> FindScalars(const Program& program) {
+  const PerValue<Value> ends = LoopEnds(program);
   PerValue<bool> is_scalar(program.code.size(), true);
+  std::vector<bool> is_shared(program.arrays.size(), true);
+  const auto leave_together = [&](Value loop) -> bool {
+    return is_scalar[program[ends[loop]].args[0]];
+  };
+  const auto has_all_or_none = [&](Value guard) {
+    for (; guard != kAlways; guard = program[guard].guard) {
+      if (!(program[guard].op == Op::kLoop ? leave_together(guard)
+                                           : is_scalar[program[guard].args[1]]))
+        return false;
+    }
+    return true;
+  };
+  const auto holds = [&](const Instr& instr) {
+    bool operands = true;
+    ForEachArg(instr, [&](Value arg) { operands = operands && is_scalar[arg]; });
+    switch (instr.op) {
+      case Op::kPhi: return operands;
+      case Op::kResult:
+        return is_scalar[instr.args[0]] && leave_together(program[instr.args[1]].guard);
+      case Op::kLoad: return operands && is_shared[instr.imm];
+      case Op::kStore:
+      case Op::kClear: return operands && is_shared[instr.imm] && has_all_or_none(instr.guard);
+      case Op::kFragX:
+      case Op::kFragY:
+      case Op::kCanvas: return false;
+      default: return operands && IsPure(instr.op) && !IsDerivative(instr.op);
+    }
+  };
   for (bool changed = true; std::exchange(changed, false);) {
     for (Value v = 0; v < program.size(); ++v) {
-      const Op op = program[v].op;
-      bool scalar = op == Op::kPhi || (IsPure(op) && op != Op::kCanvas && !IsDerivative(op) &&
-                                       op != Op::kFragX && op != Op::kFragY);
-      ForEachArg(program[v], [&](Value arg) { scalar = scalar && is_scalar[arg]; });
-      // All pixels then leave the loop together.
-      if (const auto& args = program[v].args; op == Op::kResult)
-        scalar = is_scalar[args[0]] && is_scalar[program[args[1]].args[0]];
-      if (!scalar && is_scalar[v]) changed = true;
-      is_scalar[v] = scalar;
+      if (!is_scalar[v] || holds(program[v])) continue;
+      is_scalar[v] = false;
+      changed = true;
+      if (IsWrite(program[v].op)) is_shared[program[v].imm] = false;
     }
   }
   return is_scalar;

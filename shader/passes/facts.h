@@ -36,7 +36,8 @@ struct Fact {
   bool from_texel = false;  // One that varies between pixels.
 };
 
-// Which values are the same for every pixel that computes them, as a loop's counter is.
+// Which values are the same for every pixel that computes them, as a loop's counter is. An
+// array's writes are all so or none is; if they are, all pixels can share one copy of it.
 PerValue<bool> FindScalars(const Program& program);
 
 class Facts {

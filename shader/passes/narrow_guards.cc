@@ -112,7 +112,7 @@ class Narrower {
     for (Value v = 1; v < program_.size(); ++v) {
       const Op op = program_[v].op;
       // These need their exact guard.
-      const bool is_masked = op == Op::kLoop || op == Op::kStore || op == Op::kClear || IsFetch(op);
+      const bool is_masked = op == Op::kLoop || IsWrite(op) || IsFetch(op);
       const int own = is_masked ? kWorthGuarding : op == Op::kWithin ? 0 : Info(op).cost;
       for (Value g = program_[v].guard; g != kAlways; g = program_[g].guard) cost[g] += own;
     }

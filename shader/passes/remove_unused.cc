@@ -7,7 +7,7 @@ Program RemoveUnused(const Program& program) {
   std::vector<Value> pending{kAlways};
   for (Value v = 0; v < program.size(); ++v) {
     const Op op = program[v].op;
-    if (op == Op::kStore || op == Op::kClear) writes[program[v].imm].push_back(v);
+    if (IsWrite(op)) writes[program[v].imm].push_back(v);
     if (op == Op::kOutput || op == Op::kRepeat || op == Op::kProbe) pending.push_back(v);
   }
   PerValue<bool> used(program.code.size());

@@ -101,9 +101,20 @@ std::string Expressions::LaneOp(Value v) const {
 std::string Expressions::ArrayOf(const ir::Instr& instr) const {
   const int first =
       std::accumulate(program_.arrays.begin(), program_.arrays.begin() + instr.imm, 0);
+  const bool has_copies = outline_.stages > 1 && !layout_.shared_arrays.contains(instr.imm);
   return fmt::format("Array(span, {}{}, {})",
-                     outline_.stages > 1 ? fmt::format("b * {} + ", ArrayWords(program_)) : "",
-                     first, program_.arrays[instr.imm]);
+                     has_copies ? fmt::format("b * {} + ", ArrayWords(program_)) : "", first,
+                     program_.arrays[instr.imm]);
+}
+
+// The pixels that a write is for. A scalar stands outside the tests of its guards, but in its loop.
+std::string Expressions::MaskOf(Value write) const {
+  Value guard = program_[write].guard;
+  if (!layout_.is_scalar[write]) return ReadBlock(guard);
+  std::string conditions = "true";
+  for (; program_[guard].op == Op::kWithin; guard = program_[guard].guard)
+    conditions += " && " + Read(program_[guard].args[1]);
+  return fmt::format("M({})", conditions);
 }
 
 std::string Expressions::FromWord(Value v, const std::string& word) const {
@@ -149,11 +160,13 @@ std::string Expressions::Compute(Value v) const {
     case Op::kWithin:
       return a == ir::kAlways ? ReadBlock(b) : fmt::format("And({}, {})", Read(a), ReadBlock(b));
     case Op::kTable: return FromWord(v, fmt::format("Table(kTable, {})", Read(a)));
-    case Op::kLoad: return FromWord(v, fmt::format("{}.Get({})", ArrayOf(instr), Read(a)));
+    case Op::kLoad:
+      return FromWord(v, fmt::format("{}.Get{}({})", ArrayOf(instr),
+                                     layout_.is_scalar[v] ? "One" : "", Read(a)));
     case Op::kStore:
       return fmt::format("{}.Set({}, Word({}), {})", ArrayOf(instr), Read(a), ReadBlock(b),
-                         ReadBlock(instr.guard));
-    case Op::kClear: return fmt::format("{}.Clear({})", ArrayOf(instr), ReadBlock(instr.guard));
+                         MaskOf(v));
+    case Op::kClear: return fmt::format("{}.Clear({})", ArrayOf(instr), MaskOf(v));
     case Op::kDiffX: return fmt::format("{}DiffX({})", coarse, ReadBlock(a));
     case Op::kDiffY: return fmt::format("{}DiffY({})", coarse, ReadBlock(a));
     case Op::kCanvas: return program_.float_target ? "FloatCanvas(span, b)" : "Canvas(span, b)";

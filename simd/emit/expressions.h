@@ -31,6 +31,7 @@ class Expressions {
   std::string Constant(const ir::Instr& instr) const;
   std::string LaneOp(ir::Value v) const;
   std::string ArrayOf(const ir::Instr& instr) const;
+  std::string MaskOf(ir::Value write) const;
   std::string FromWord(ir::Value v, const std::string& word) const;
 
   const ir::Program& program_;

@@ -25,6 +25,7 @@ Layout::Layout(const ir::Program& program) : is_scalar(ir::FindScalars(program))
                                            : row_slots,
              arg);
     });
+    if (ir::IsWrite(instr.op) && is_scalar[v]) shared_arrays.insert(instr.imm);
     if (instr.op == Op::kChannel && program[instr.args[0]].op == Op::kSample)
       fetches[instr.args[0]].channels |= 1U << instr.imm;
     if (instr.op != Op::kSample) continue;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "shader/passes/facts.h"
 #include "simd/kernel.h"
@@ -19,6 +20,7 @@ struct Layout {
   ir::PerValue<ir::Rate> rates;
   // The same for every pixel of a block, as a loop's counter is. Such a value is a C++ scalar.
   ir::PerValue<bool> is_scalar;
+  std::set<uint32_t> shared_arrays;  // Those that hold the same for every pixel.
   std::map<ir::Value, int> frame_slots;
   std::map<ir::Value, int> column_slots;
   std::map<ir::Value, int> row_slots;

@@ -87,13 +87,15 @@ class Outliner {
     if (instr.op == Op::kPhi || instr.op == Op::kResult) return;
     if (instr.op == Op::kLoop) return OpenLoop(v);
     if (instr.op == Op::kRepeat) return CloseLoop(v);
+    // Every block must have read a shared array before it changes.
+    if (layout_.is_scalar[v] && ir::IsWrite(instr.op)) LeaveStage();
     if (layout_.is_scalar[v]) return PlaceBeforeStage(v);
     if (instr.op == Op::kSample) return PlaceFetch(v);
     Enter(instr.guard);
     Add(Kind::kInstr, v, current_);
     Define(v, current_);
     ir::ForEachArg(instr, [&](Value arg) { Use(arg, current_); });
-    if (instr.op == Op::kStore || instr.op == Op::kClear) Use(instr.guard, current_);
+    if (ir::IsWrite(instr.op)) Use(instr.guard, current_);
   }
 
   // A scalar is computed once for the span, whatever its guard.

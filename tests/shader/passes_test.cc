@@ -62,6 +62,14 @@ TEST(Passes, WhatALoopGivesAllPixelsAlikeStaysScalar) {
   EXPECT_THAT(PerPixel("float progress = uv.y; " + loop), Not(HasSubstr("scalar::Sin")));
 }
 
+TEST(Passes, AnArrayThatAllPixelsFillAlikeIsShared) {
+  const std::string rest =
+      "float a[99]; for (int i = 0; i < 99; ++i) if (float(i) < n) a[i] = 1.0; "
+      "return vec4(sin(a[int(secret)]) * uv.x);";
+  EXPECT_THAT(PerPixel("float n = progress; " + rest), HasSubstr("scalar::Sin"));
+  EXPECT_THAT(PerPixel("float n = uv.x; " + rest), Not(HasSubstr("scalar::Sin")));
+}
+
 TEST(Passes, AWipeCopiesPixelsWithoutFloatMaths) {
   EXPECT_THAT(PerPixel("return mix(getFromColor(uv), getToColor(uv), step(uv.x, progress));"),
               HasSubstr("FetchKnown(span, 1"));

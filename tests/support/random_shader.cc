@@ -88,7 +88,14 @@ class Generator {
                      "few[k + $i]",
                      "kTable[k + $i]",
                      "c[k + $i]",
+                     "alike[k + $i]",
+                     "$u",
                      "intBitsToFloat($i * 0x3fe12345)"});
+      case 'u':  // The same for every pixel.
+        return Pick(depth, {"progress", "odd", "0.3", "u", "u"},
+                    {"($u + $u)", "($u * 1.7)", "sin($u)", "alike[int($u * 12.0)]",
+                     "getFromColor(vec2($u, $u)).g", "textureLod(to, vec2($u, $u), $u).a",
+                     "texelFetch(from, ivec2($u * 9.0, 1), 0).r"});
       case 'i':
         return Pick(depth, {"k", "k", "0", "1", "3", "(-2)", "int(uv.x * 12.0)", "int(uv.y * 5.0)"},
                     {"($i + $i)", "($i - $i)", "($i * $i)", "($i * 4)", "((k + $i) / $i)",
@@ -131,7 +138,8 @@ class Generator {
       return Pick(
           2, {"x += $f;"},
           {"x = $f;", "y = $f;", "x += $f;", "k = $i;", "c = $c;", "c = $c;", "many[k + $i] = $f;",
-           "few[k + $i] = $f;", "$h", "{ float t; t += $f; y += t; }"});
+           "few[k + $i] = $f;", "u = $u;", "if ($u > 0.4) alike[int($u * 12.0)] = $u;", "$h",
+           "{ float t; t += $f; y += t; }"});
     }
     return Pick(
         depth, {"if ($b) $x"},
@@ -139,6 +147,7 @@ class Generator {
          "for (int @ = 0; @ < 3; ++@) {\nk += @; $s}",
          "for (int @ = 0; @ < 5; ++@) {\nif ($b) continue; $s if ($b) { y += $f; break; }\n}",
          "for (int @ = 0; @ < ($i & 3); ++@) {\n$s}",
+         "for (int @ = 0; @ < (int($u * 7.0) & 3); ++@) {\nalike[@ + 1] = u = $u; $s}",
          "{ int @ = 0; do {\n$s} while (++@ < 4 && $b); }",
          "switch ($i & 3) {\ncase 0: $s case 1: $s break; default: $s}"});
   }
@@ -180,6 +189,8 @@ std::string RandomShader(uint32_t seed) {
 const float kTable[6] = float[](0.1, 0.9, 0.3, 0.7, 0.5, 0.2);
 float many[12];
 float few[3];
+float alike[12];
+float u;
 float helper(vec2 uv, inout float x, float y, int k, vec4 c) {{
 {}
 }}
